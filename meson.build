@@ -1,0 +1,35 @@
+project(
+  'seqgram',
+  'c',
+  version: '1.0.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DSEQGRAM_VERSION="@0@"'.format(meson.project_version()),
+  # Compilers differ on whether to fuse a * b + c, so only the vector code does, explicitly.
+  '-ffp-contract=off',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wformat=2',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+libraries = [
+  dependency('threads'),
+  dependency('zlib'),
+  cc.find_library('unistring', has_headers: 'unistr.h'),
+  cc.find_library('m', required: false),
+]
+
+subdir('src')
+subdir('tests')

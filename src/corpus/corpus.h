@@ -1,0 +1,77 @@
+/* Documents as arrays of symbol numbers. One corpus holds TRAIN and then INPUT, so that both
+ * number symbols alike. A zeroed Corpus is empty, and it is constant once read. */
+#ifndef SEQGRAM_CORPUS_CORPUS_H
+#define SEQGRAM_CORPUS_CORPUS_H
+
+#include "base/bounds.h"
+#include "corpus/vocabulary.h"
+
+/* From `begin` up to but not including `end`. */
+typedef struct {
+    size_t begin, end;
+} Span;
+
+static inline size_t span_size(Span span) {
+    return span.end - span.begin;
+}
+
+static inline bool span_equal(Span a, Span b) {
+    return a.begin == b.begin && a.end == b.end;
+}
+
+/* For matching by cosine. A factor that matches exactly has a dimension of 0. */
+typedef struct {
+    size_t dimension, count;
+    double *units;    /* `count` vectors of length 1 */
+    uint32_t *row_of; /* each symbol's vector; NO_SYMBOL for none, or a zero one */
+} SymbolVectors;
+
+/* One of the chosen columns. */
+typedef struct {
+    size_t column; /* in the file, from 1 */
+    Vocabulary vocabulary;
+    Symbol *symbols; /* one for each token of the corpus */
+    size_t symbol_capacity;
+    SymbolVectors vectors;
+} Factor;
+
+typedef struct {
+    Span tokens, sentences;
+    Symbol source;    /* in Corpus.sources */
+    Symbol label, id; /* in Corpus.labels and Corpus.ids, or NO_SYMBOL */
+    size_t line;      /* where it starts in its source, from 1 */
+} Document;
+
+typedef struct {
+    Factor factors[MAX_FACTORS];
+    size_t factor_count, token_count;
+    size_t *sentence_ends; /* as token numbers; no sentence is empty */
+    size_t sentence_count, sentence_capacity;
+    Document *documents;
+    size_t document_count, document_capacity;
+    Vocabulary sources, labels, ids;
+    Span rows, columns; /* documents; the same span for a square matrix */
+    bool characters;    /* tokens are characters or bytes, and are spelt with no space between */
+} Corpus;
+
+/* Building: tokens gather in an open sentence and document. False means that memory ran out. */
+MUST_CHECK bool corpus_add_token(Corpus *corpus, const Symbol *factor_symbols);
+
+/* Does nothing if the open sentence is empty. */
+MUST_CHECK bool corpus_end_sentence(Corpus *corpus);
+
+/* Ends the open sentence too. The spans of `document` are filled in, and may be empty. */
+MUST_CHECK bool corpus_end_document(Corpus *corpus, Document document);
+
+static inline size_t corpus_length(const Corpus *corpus, size_t document) {
+    return span_size(corpus->documents[document].tokens);
+}
+
+/* The tokens of a run of documents, which lie side by side. */
+Span corpus_tokens(const Corpus *corpus, Span documents);
+size_t corpus_longest(const Corpus *corpus, Span documents);
+const char *corpus_source(const Corpus *corpus, size_t document);
+size_t corpus_bytes(const Corpus *corpus);
+void corpus_free(Corpus *corpus);
+
+#endif

@@ -1,0 +1,60 @@
+/* What gram/ is asked to compute, and how it hands rows on without knowing any format. */
+#ifndef SEQGRAM_GRAM_JOB_H
+#define SEQGRAM_GRAM_JOB_H
+
+#include "corpus/corpus.h"
+#include "engine/choice.h"
+#include "kernel/options.h"
+
+#include <stdatomic.h>
+
+/* Work in arbitrary units, which any thread may read. */
+typedef struct {
+    atomic_uint_fast64_t done, total;
+} Progress;
+
+/* Pointers are borrowed, and must outlive whatever is made from the job. */
+typedef struct {
+    const Corpus *corpus;
+    const KernelOptions *kernel;
+    Span rows; /* the documents to compute: corpus->rows, or a shard of it, which may be empty */
+    EngineChoice engine;
+    Isa isa;
+    size_t threads;
+    size_t memory;         /* for the whole process, the corpus included */
+    size_t consumer_bytes; /* what the consumer holds besides its workers' buffers */
+    Progress *progress;
+} GramJob;
+
+/* Whole rows, all finite. Blocks are cut alike for any number of threads, and hold about
+ * BLOCK_VALUES values or else one row. */
+typedef struct {
+    Span rows; /* documents of the corpus */
+    const double *values;
+    size_t column_count; /* a matrix's row r starts at values[r * column_count] */
+    /* Feature rows only, else NULL: row r holds entries starts[r] to starts[r + 1] - 1 of `values`
+     * and `features`. Features count from 1 and ascend. */
+    const size_t *starts;
+    const uint32_t *features;
+} RowBlock;
+
+enum {
+    BLOCK_VALUES = 1 << 15,
+    /* The budget lets each worker of a consumer hold this much for each value of a block, and
+     * CONSUMER_WORKER_BYTES besides. */
+    CONSUMER_VALUE_BYTES = 80,
+    CONSUMER_WORKER_BYTES = 512 << 10,
+};
+
+/* For each block, one worker (a number below GramJob.threads) calls `encode` and then `commit`.
+ * Encodes run side by side. Commits run one at a time, in the order of the rows. */
+typedef struct {
+    bool (*encode)(void *context, size_t worker, const RowBlock *block, Error *error);
+    bool (*commit)(void *context, size_t worker, const RowBlock *block, Error *error);
+    void *context;
+} RowConsumer;
+
+/* Part `part`, from 1, of `parts` runs of corpus->rows with about equal numbers of tokens. */
+Span gram_shard(const Corpus *corpus, size_t part, size_t parts);
+
+#endif

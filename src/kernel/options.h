@@ -1,0 +1,41 @@
+/* A kernel as the user describes it. */
+#ifndef SEQGRAM_KERNEL_OPTIONS_H
+#define SEQGRAM_KERNEL_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    KERNEL_SUBSEQUENCE,
+    KERNEL_COMBINED,
+    KERNEL_FACTORED,
+    KERNEL_LOOSE_PHRASE,
+} KernelKind;
+
+typedef enum { WINDOW_WORDS, WINDOW_SENTENCES, WINDOW_BLOCKS, WINDOW_DOCUMENT } WindowFamily;
+
+typedef struct {
+    WindowFamily family;
+    size_t size; /* at least 1; unused by WINDOW_DOCUMENT */
+} WindowShape;
+
+#define ORDER_ALL SIZE_MAX
+#define NO_GAP_LIMIT SIZE_MAX
+
+/* Arrays are borrowed. Weights are finite and not negative, and no list is all zeros. */
+typedef struct {
+    KernelKind kind;
+    const size_t *orders;         /* 1 to MAX_ORDER, or ORDER_ALL for loose phrases */
+    size_t order_count;           /* 1, or one for each factor of the combined kernel */
+    const double *order_weights;  /* NULL, or orders[0] order weights or phrase weights */
+    const double *factor_weights; /* NULL for all 1 */
+    size_t factor_weight_count;
+    double lambda;
+    bool span_penalty;
+    size_t max_gaps;
+    WindowShape window;
+    bool normalize, normalize_factors;
+} KernelOptions;
+
+#endif

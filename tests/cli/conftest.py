@@ -1,0 +1,49 @@
+"""Fixtures for tests of the built program, which the variable SEQGRAM names."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Seqgram:
+    """Runs the program in a scratch folder."""
+
+    def __init__(self, folder):
+        self.path = str(Path(os.environ.get("SEQGRAM", ROOT / "build/seqgram")).resolve())
+        self.folder = folder
+
+    def __call__(self, *arguments, stdin="", status=0, binary=False, **keywords):
+        """Asserts the exit status. Standard output stays bytes if `binary` is set."""
+        run = subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True, cwd=self.folder, timeout=600, **keywords)
+        run.stderr = run.stderr.decode()
+        assert run.returncode == status, run.stderr
+        if not binary:
+            run.stdout = run.stdout.decode()
+        return run
+
+    def matrix(self, *arguments, **keywords):
+        lines = self("-p", "17", *arguments, **keywords).stdout.splitlines()
+        return [[float(value) for value in line.split("\t")] for line in lines]
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+
+@pytest.fixture
+def seqgram(tmp_path):
+    return Seqgram(tmp_path)
+
+
+@pytest.fixture
+def root():
+    return ROOT

@@ -1,0 +1,17 @@
+check = dependency('check', required: false)
+
+# Each name is a file test_NAME.c that defines test_suite().
+suites = [
+  'base',
+]
+
+if check.found()
+  foreach name : suites
+    test(
+      name,
+      executable('test_' + name, 'test_' + name + '.c', 'runner.c', dependencies: [core, check]),
+      suite: 'unit',
+      timeout: 900,
+    )
+  endforeach
+endif
