@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# Packages and build folders, for the scripts that source this file from the top of the project.
+
+build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistring-dev)
+# shellcheck disable=SC2034 # read by the scripts that source this file
+test_packages=(
+    "${build_packages[@]}" check git libsvm-tools liblinear-tools mandoc parallel
+    python3-pytest python3-numpy python3-sklearn python3-matplotlib
+)
+
+say() {
+    echo "${0##*/}: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    # shellcheck disable=SC2086 # both variables may hold several words
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E - >/dev/null 2>&1
+}
+
+# Whether we have what a Debian package provides, from that package or from anywhere else.
+has_package() {
+    if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; then
+        return 0
+    fi
+    case $1 in
+    gcc) has_command cc ;;
+    libc6-dev) has_header stdio.h ;;
+    zlib1g-dev) has_header zlib.h ;;
+    libunistring-dev) has_header unistr.h ;;
+    check) has_header check.h ;;
+    ninja-build) has_command ninja ;;
+    libsvm-tools) has_command svm-train ;;
+    liblinear-tools) has_command liblinear-train ;;
+    python3-*) tests/find-python >/dev/null ;;
+    *) has_command "$1" ;;
+    esac
+}
+
+# need_packages PACKAGE...: installs the missing ones, or names them and exits if it cannot.
+need_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+    for package; do
+        has_package "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    has_command apt-get ||
+        die "install your system's equivalents of these Debian packages, and run me again: ${missing[*]}"
+    if [[ $(id -u) != 0 ]]; then
+        has_command sudo || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing ${missing[*]}"
+    # One unreachable third-party source fails the update, yet leaves the lists that we need.
+    "${apt[@]}" update || say "could not update every package list; trying with those at hand"
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
+        die "could not install ${missing[*]}"
+}
+
+# configure FOLDER [MESON_OPTION]...: an existing folder looks again for what it did not find.
+configure() {
+    if [[ -f $1/build.ninja ]]; then
+        meson setup --reconfigure "$@"
+    else
+        meson setup "$@"
+    fi
+}

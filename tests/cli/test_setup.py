@@ -1,0 +1,55 @@
+"""scripts/setup.sh on pretend systems, whose PATH has only the commands that a test lists."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from conftest import ROOT
+
+LOGGED = 'echo "${0##*/} $*" >>"$LOG"'
+INSTALL = "apt-get -q install --yes --no-install-recommends ninja-build libsvm-tools"
+
+
+@pytest.fixture
+def need_packages(tmp_path):
+    def run(user_id, commands):
+        for name, body in {"id": f"echo {user_id}", "meson": "", **commands}.items():
+            (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
+            (tmp_path / name).chmod(0o755)
+        (tmp_path / "env").symlink_to(shutil.which("env"))
+        log = tmp_path / "log"
+        log.touch()
+        script = "set -eu; source scripts/setup.sh; need_packages meson ninja-build libsvm-tools"
+        result = subprocess.run(
+            [shutil.which("bash"), "-c", script], cwd=ROOT, capture_output=True, text=True,
+            stdin=subprocess.DEVNULL, env={"PATH": str(tmp_path), "LOG": str(log)})
+        return result.returncode, result.stderr, log.read_text().splitlines()
+
+    return run
+
+
+def test_root_installs_only_what_is_missing_and_says_so(need_packages):
+    status, message, calls = need_packages(0, {"apt-get": LOGGED, "sudo": LOGGED})
+    assert (status, calls) == (0, ["apt-get -q update", INSTALL])
+    assert "installing ninja-build libsvm-tools" in message
+
+
+def test_a_user_goes_through_sudo(need_packages):
+    status, _, calls = need_packages(1000, {"apt-get": LOGGED, "sudo": LOGGED})
+    assert (status, calls[-1]) == (0, f"sudo env DEBIAN_FRONTEND=noninteractive {INSTALL}")
+
+
+@pytest.mark.parametrize("present", [{"ninja": "", "svm-train": ""},
+                                     {"dpkg-query": "printf installed"}])
+def test_nothing_runs_when_nothing_is_missing(need_packages, present):
+    assert need_packages(1000, {"apt-get": LOGGED, "sudo": LOGGED, **present}) == (0, "", [])
+
+
+@pytest.mark.parametrize("user_id, commands", [
+    (0, {}), (1000, {"apt-get": LOGGED}), (0, {"apt-get": "exit 100"}),
+], ids=["no apt", "no sudo", "apt fails"])
+def test_packages_that_cannot_be_installed_are_named(need_packages, user_id, commands):
+    status, message, calls = need_packages(user_id, commands)
+    assert (status, calls) == (1, [])
+    assert message.endswith(" ninja-build libsvm-tools\n")
