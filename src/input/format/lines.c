@@ -1,0 +1,54 @@
+/* A line is a document. As in fastText, a word anywhere in it may be __label__X. */
+#include "input/factors.h"
+#include "input/format/format.h"
+#include "input/text/split.h"
+
+#define LABEL_PREFIX SLICE("__label__")
+
+/* Where the first label starts, or the length of the text if there is none. */
+static size_t find_label(Slice text) {
+    for (size_t at = 0; at < text.length; at++) {
+        const char *found = memchr(text.bytes + at, '_', text.length - at);
+        if (!found)
+            break;
+        at = (size_t)(found - text.bytes);
+        if ((!at || is_space(found[-1])) && slice_starts(slice_from(text, at), LABEL_PREFIX))
+            return at;
+    }
+    return text.length;
+}
+
+bool looks_like_fasttext(Source preview) {
+    for (Slice line; source_next(&preview, &line);)
+        if (slice_trim(line).length)
+            return find_label(line) < line.length;
+    return false;
+}
+
+static bool read_line(Reading *reading, Slice rest) {
+    Symbol label = NO_SYMBOL;
+    for (size_t at; (at = find_label(rest)) < rest.length;) {
+        if (!split_text(reading, slice_part(rest, 0, at)))
+            return false;
+        rest = slice_from(rest, at);
+        Slice name = slice_from(slice_take_word(&rest), LABEL_PREFIX.length);
+        rest = slice_trim(rest);
+        Symbol earlier = label;
+        if (!reading_label(reading, name, &label))
+            return false;
+        if (earlier != NO_SYMBOL && earlier != label)
+            return FAIL_HERE(&reading->source,
+                             "more than one label, but a row has one; keep one, or give --labels");
+    }
+    return split_text(reading, rest) &&
+           reading_end_document(reading, reading->source.line, label, NO_SYMBOL);
+}
+
+bool read_lines(Reading *reading) {
+    if (!factors_of_text(reading, SPLIT_WORDS))
+        return false;
+    for (Slice line; reading_next_line(reading, &line);)
+        if ((slice_trim(line).length || reading->options->keep_empty) && !read_line(reading, line))
+            return false;
+    return !reading->source.failed;
+}

@@ -1,0 +1,25 @@
+/* The comments, XML tags and escapes that corpora are marked up with. Lines come trimmed. */
+#ifndef SEQGRAM_INPUT_FORMAT_MARKUP_H
+#define SEQGRAM_INPUT_FORMAT_MARKUP_H
+
+#include "input/slice.h"
+
+typedef struct {
+    Slice name, attributes;
+    bool opens, closes; /* both for <x/>, and neither for a declaration or comment */
+} Tag;
+
+/* False unless the line is one tag and no more. */
+bool markup_tag(Slice line, Tag *tag);
+
+/* The value, still escaped; empty if the tag has no such attribute. */
+Slice markup_attribute(const Tag *tag, Slice name);
+
+/* "# key = value", or "# newdoc" and "# newpar", whose value is empty. */
+bool markup_comment(Slice line, Slice *key, Slice *value);
+
+/* Replaces XML's and Moses's escapes. The result is appended to `room`, which must have space for
+ * as many bytes as `text` has. */
+Slice markup_unescape(Slice text, Buffer *room);
+
+#endif

@@ -1,0 +1,209 @@
+#include "input/format/survey.h"
+
+#include "base/memory.h"
+#include "input/text/unicode.h"
+
+enum { LONGEST_WORD = 24, MOST_TITLE_ROWS = 10, SURVEYED_ROWS = 200, LONGEST_NAME = 256 };
+
+bool is_prose(Slice cell) {
+    return cell.length > LONGEST_WORD || slice_has(cell, ' ');
+}
+
+bool is_usual_text_name(Slice cell) {
+    static const char *const names[] = {"text",    "sentence", "sequence", "seq",   "document",
+                                        "content", "review",   "message",  "tweet", "body",
+                                        "comment", "question", NULL};
+    return slice_among(cell, names);
+}
+
+bool is_usual_label_name(Slice cell) {
+    static const char *const names[] = {"label",     "labels", "class", "category",
+                                        "sentiment", "target", "topic", NULL};
+    return slice_among(cell, names);
+}
+
+bool cell_has_name(Reading *reading, Slice cell, Slice name, bool *same) {
+    *same = false;
+    if (cell.length > LONGEST_NAME + name.length)
+        return true;
+    if (!unicode_fold(&cell, &reading->folded) || !unicode_fold(&name, &reading->composed))
+        return FAIL_MEMORY(reading->error);
+    *same = slice_equal(cell, name);
+    return true;
+}
+
+/* Sets `found` if the cell has the name that an option gave, which may be a number instead. */
+static bool note_given_name(Reading *reading, Slice cell, const char *name, bool *found) {
+    size_t number;
+    bool same;
+    if (!name || slice_to_count(slice_of(name), &number))
+        return true;
+    if (!cell_has_name(reading, cell, slice_of(name), &same))
+        return false;
+    *found = *found || same;
+    return true;
+}
+
+static bool count_names(Reading *reading, const Row *row, Names *names) {
+    const InputOptions *options = reading->options;
+    bool text = false, label = false, id = false, given = false;
+    for (size_t i = 0; i < row->count; i++) {
+        Slice cell = row->cells[i];
+        text = text || is_usual_text_name(cell);
+        label = label || is_usual_label_name(cell);
+        id = id || slice_equal_any_case(cell, SLICE("id"));
+        for (size_t t = 0; t < options->text_from.count; t++)
+            if (!note_given_name(reading, cell, options->text_from.items[t], &given))
+                return false;
+        if (!note_given_name(reading, cell, options->label_from, &label) ||
+            !note_given_name(reading, cell, options->id_from, &id))
+            return false;
+    }
+    *names = given || (text && (label || id)) ? NAMES_BOTH : text || label ? NAMES_ONE : NAMES_NONE;
+    return true;
+}
+
+/* Skips the titles. Above a sure header any row may be one, if it is narrower or set apart.
+ * Otherwise a title fills one cell, and a header or a blank line must show that it is no document
+ * which lacks its label. */
+static bool find_first_row(Reading *reading, Source preview, Row *row, Survey *survey) {
+    size_t widest = 0;
+    bool settled = false, comments = true;
+    for (size_t n = 0; n <= MOST_TITLE_ROWS && row_next(&preview, survey->dialect, row); n++) {
+        Names names = NAMES_NONE;
+        if (reading->options->header != HEADER_NO && !count_names(reading, row, &names))
+            return false;
+        bool sure = names == NAMES_BOTH &&
+                    (row->filled > widest || row->after_blank || survey->dialect.delimiter != '\t');
+        bool after_titles =
+            !settled && row->filled > 1 &&
+            (names || row->after_blank || comments || reading->options->header == HEADER_YES);
+        if (!n || sure || after_titles) {
+            survey->first_line = row->line;
+            survey->names = names;
+        }
+        if (sure)
+            break;
+        Slice first = row->cells[0];
+        bool comment = slice_starts(first, SLICE("# ")) || slice_starts(first, SLICE("sep="));
+        bool empty_document = row->count > 1 && !is_prose(first);
+        settled = settled || (!comment && (row->filled > 1 || empty_document));
+        comments = comments && comment;
+        widest = larger(widest, row->filled);
+    }
+    return true;
+}
+
+static bool survey_cell(Slice cell, bool first, Vocabulary *values, ColumnSurvey *column) {
+    Symbol symbol;
+    if (!vocabulary_add(values, cell.bytes, smaller(cell.length, LONGEST_NAME), &symbol))
+        return false;
+    column->distinct = values->count;
+    if (first) {
+        column->first_is_number = slice_is_number(cell);
+        column->first_is_prose = is_prose(cell);
+        column->first_is_spaced = slice_has(cell, ' ');
+        return true;
+    }
+    column->first_recurs = column->first_recurs || symbol == 0;
+    column->spaced += slice_has(cell, ' ');
+    column->prose += is_prose(cell);
+    column->numbers += slice_is_number(cell);
+    column->bytes += cell.length;
+    return true;
+}
+
+static size_t most_common(const size_t *values, size_t count, size_t *times) {
+    size_t best = 0;
+    *times = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t same = 0;
+        for (size_t j = i; j < count; j++)
+            same += values[j] == values[i];
+        if (same > *times) {
+            *times = same;
+            best = values[i];
+        }
+    }
+    return best;
+}
+
+static bool survey_rows(Reading *reading, Source preview, Row *row, Survey *survey) {
+    Vocabulary values[2] = {0};
+    size_t widths[SURVEYED_ROWS];
+    bool ok = true;
+    while (ok && survey->rows < SURVEYED_ROWS && row_next(&preview, survey->dialect, row)) {
+        if (row->line < survey->first_line)
+            continue;
+        for (size_t i = 0; i < 2; i++)
+            ok = ok && survey_cell(row_cell(row, i), !survey->rows, &values[i], &survey->front[i]);
+        bool prose = false;
+        for (size_t i = 0; i < row->count; i++)
+            prose = prose || is_prose(row->cells[i]);
+        survey->prose_rows += prose;
+        widths[survey->rows++] = larger(row->width, smaller(row->count, 2));
+    }
+    survey->columns = most_common(widths, survey->rows, &survey->regular);
+    vocabulary_free(&values[0]);
+    vocabulary_free(&values[1]);
+    return ok || FAIL_MEMORY(reading->error);
+}
+
+/* Quotes in a TSV file are text, unless the program that wrote it plainly used them as CSV does. */
+static bool has_quoted_tabs(Source preview, Row *row, const Survey *survey) {
+    bool needed = false, always = true;
+    while (row_next(&preview, (Dialect){'\t', true}, row)) {
+        needed = needed || row->needed_quotes || (row->quoted && row->line == survey->first_line);
+        always = always && row->quoted >= row->filled;
+    }
+    bool cut_short = preview.next == preview.ready && preview.ready < preview.text.length;
+    if (preview.failed && !cut_short)
+        return false;
+    return always || (needed && survey->names);
+}
+
+static bool survey_dialect(Reading *reading, Source preview, Dialect dialect, Row *row,
+                           Survey *survey) {
+    *survey = (Survey){.dialect = dialect};
+    if (!find_first_row(reading, preview, row, survey))
+        return false;
+    if (dialect.delimiter == '\t' && !has_quoted_tabs(preview, row, survey)) {
+        *survey = (Survey){.dialect = {'\t', false}};
+        if (!find_first_row(reading, preview, row, survey))
+            return false;
+    }
+    return survey_rows(reading, preview, row, survey);
+}
+
+bool survey_has_header(const Survey *survey) {
+    if (survey->names != NAMES_ONE)
+        return survey->names == NAMES_BOTH;
+    /* One name alone may be a word, a label or a very short text. */
+    bool recurs = survey->front[0].first_recurs || survey->front[1].first_recurs;
+    return !recurs && survey->regular * 4 >= survey->rows * 3 &&
+           survey->prose_rows * 2 >= survey->rows - 1;
+}
+
+static double fit(const Survey *survey) {
+    if (survey->columns < 2)
+        return survey->names == NAMES_BOTH && survey->rows > survey->regular ? 0.1 : 0;
+    double regular = (double)survey->regular / (double)survey->rows;
+    return 4 * survey_has_header(survey) + 2 * (survey->dialect.delimiter == '\t') + regular;
+}
+
+bool survey_table(Reading *reading, Source preview, Survey *best) {
+    char given[] = {reading->options->delimiter, '\0'};
+    const char *delimiters = *given ? given : ",;\t";
+    Row row = {0};
+    bool ok = true;
+    for (const char *delimiter = delimiters; ok && *delimiter; delimiter++) {
+        Survey survey;
+        ok = survey_dialect(reading, preview, (Dialect){*delimiter, *delimiter != ' '}, &row,
+                            &survey);
+        if (delimiter == delimiters || fit(&survey) > fit(best))
+            *best = survey;
+    }
+    ok = ok && (!row.out_of_memory || FAIL_MEMORY(reading->error));
+    row_free(&row);
+    return ok;
+}

@@ -1,0 +1,43 @@
+/* What the first rows of a file say of it as a table. */
+#ifndef SEQGRAM_INPUT_FORMAT_SURVEY_H
+#define SEQGRAM_INPUT_FORMAT_SURVEY_H
+
+#include "input/format/row.h"
+#include "input/reading.h"
+
+/* In rising order of certainty. */
+typedef enum { NAMES_NONE, NAMES_ONE, NAMES_BOTH } Names;
+
+/* Of the rows after the first. */
+typedef struct {
+    size_t spaced, prose, numbers, distinct, bytes;
+    bool first_recurs, first_is_number, first_is_prose, first_is_spaced;
+} ColumnSurvey;
+
+typedef struct {
+    Dialect dialect;
+    size_t first_line;     /* of the header or first row, after any titles; 0 if there is none */
+    Names names;           /* of text and label columns, in that row */
+    size_t columns;        /* that most rows have */
+    size_t rows, regular;  /* all from the first on, and those with that many columns */
+    size_t prose_rows;     /* with prose in any cell */
+    ColumnSurvey front[2]; /* the first two columns */
+} Survey;
+
+/* Words with spaces between them, or a run too long for a word, as DNA and Chinese are. */
+bool is_prose(Slice cell);
+
+/* Whether a header's cell has this name, in any case. */
+MUST_CHECK bool cell_has_name(Reading *reading, Slice cell, Slice name, bool *same);
+
+/* Names that data sets often use. */
+bool is_usual_text_name(Slice cell);
+bool is_usual_label_name(Slice cell);
+
+/* Tries each delimiter that the options allow, and gives the one that fits best. */
+MUST_CHECK bool survey_table(Reading *reading, Source preview, Survey *best);
+
+/* Whether the first row surely names the columns. */
+bool survey_has_header(const Survey *survey);
+
+#endif

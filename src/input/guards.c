@@ -1,0 +1,135 @@
+#include "input/guards.h"
+
+#include "input/factors.h"
+
+enum { EDGE_BYTES = 256 };
+
+bool guard_missing_labels(const Reading *reading, Span documents) {
+    const Corpus *corpus = reading->corpus;
+    size_t missing = 0, first = 0;
+    for (size_t i = documents.begin; i < documents.end; i++)
+        if (corpus->documents[i].label == NO_SYMBOL && !missing++)
+            first = i;
+    return !missing || missing == span_size(documents) ||
+           FAIL(reading->error,
+                "%s:%zu: this document has no label (missing for %zu of %zu); label all or none",
+                corpus_source(corpus, first), corpus->documents[first].line, missing,
+                span_size(documents));
+}
+
+/* The bytes of a text, from one of its ends inward. */
+typedef struct {
+    const Factor *factor;
+    Span tokens; /* still to spell */
+    Slice token;
+    bool backward, spaced;
+} Edge;
+
+static char next_byte(Edge *edge) {
+    if (!edge->token.length) {
+        if (!span_size(edge->tokens))
+            return '\0';
+        size_t token = edge->backward ? --edge->tokens.end : edge->tokens.begin++;
+        const Vocabulary *vocabulary = &edge->factor->vocabulary;
+        Symbol symbol = edge->factor->symbols[token];
+        edge->token =
+            (Slice){vocabulary_text(vocabulary, symbol), vocabulary_length(vocabulary, symbol)};
+        if (edge->spaced)
+            return ' ';
+    }
+    edge->token.length--;
+    return to_lower(edge->backward ? edge->token.bytes[edge->token.length] : *edge->token.bytes++);
+}
+
+static bool is_significant(char c) {
+    return is_letter(c) || is_digit(c) || !is_ascii(c);
+}
+
+static char next_significant(Edge *edge) {
+    for (size_t skipped = 0; skipped < EDGE_BYTES; skipped++) {
+        char c = next_byte(edge);
+        if (!c || is_significant(c))
+            return c;
+    }
+    return '\0';
+}
+
+/* Case and punctuation are left out, since splitting may have dropped or changed them. */
+static bool starts_with_label(Edge text, Slice label) {
+    Edge name = {.token = label, .backward = text.backward};
+    size_t matched = 0;
+    for (char c; (c = next_significant(&name)); matched++)
+        if (next_significant(&text) != c)
+            return false;
+    return matched && !is_significant(next_byte(&text));
+}
+
+static bool count_leaked_labels(Reading *reading, Span documents, Tally *leaks) {
+    const Corpus *corpus = reading->corpus;
+    Tally found = {0};
+    for (size_t i = documents.begin; i < documents.end; i++) {
+        const Document *document = &corpus->documents[i];
+        if (document->label == NO_SYMBOL)
+            return true;
+        Slice label = slice_of(vocabulary_text(&corpus->labels, document->label));
+        if (!reading_normalize(reading, &label))
+            return false;
+        Edge front = {&corpus->factors[0], document->tokens, SLICE(""), false, !corpus->characters};
+        Edge back = front;
+        back.backward = true;
+        if ((starts_with_label(front, label) || starts_with_label(back, label)) && !found.count++)
+            found = (Tally){1, document->source, document->line};
+    }
+    if (found.count * 2 > span_size(documents)) {
+        found.count += leaks->count;
+        *leaks = found;
+    }
+    return true;
+}
+
+static void warn(const Reading *reading, Tally tally, const char *one, const char *many,
+                 const char *rest) {
+    if (tally.count)
+        report(reading->reporter, REPORT_WARNING, "%s:%zu: %zu %s %s",
+               vocabulary_text(&reading->corpus->sources, tally.source), tally.line, tally.count,
+               tally.count == 1 ? one : many, rest);
+}
+
+static void warn_of_blank_column(const Reading *reading, const Factor *factor) {
+    const Corpus *corpus = reading->corpus;
+    Symbol blank = vocabulary_find(&factor->vocabulary, "_", 1);
+    bool lemma = reading->shape.conllu && factor->column == CONLLU_LEMMA + 1;
+    size_t count = lemma ? reading->missing_lemmas : 0;
+    for (size_t i = 0; blank != NO_SYMBOL && i < corpus->token_count; i++)
+        count += factor->symbols[i] == blank;
+    if (count * 2 > corpus->token_count)
+        report(reading->reporter, REPORT_WARNING,
+               "%s: column %zu is mostly '_' (%zu of %zu tokens), so %s; choose other --factors",
+               corpus_source(corpus, 0), factor->column, count, corpus->token_count,
+               lemma ? "word forms stand in for lemmas" : "most tokens match in it");
+}
+
+bool guard_corpus(Reading *reading) {
+    const Corpus *corpus = reading->corpus;
+    Tally leaks = {0};
+    if (!count_leaked_labels(reading, corpus->rows, &leaks) ||
+        (!span_equal(corpus->rows, corpus->columns) &&
+         !count_leaked_labels(reading, corpus->columns, &leaks)))
+        return false;
+    warn(reading, leaks, "document starts or ends with its", "documents start or end with their",
+         "own label, which gives the answer away; remove the label from the text");
+    warn(reading, reading->inherited_labels, "sentence inherits its", "sentences inherit their",
+         "label from a document, so rows are not independent; for a row a document, give "
+         "--unit=document");
+    warn(reading, reading->long_sentences, "token makes", "tokens make",
+         "one long sentence, with no end in the file; give the tag that ends a sentence, as in "
+         "--sentence-end=SENT or --sentence-end='$.', or -i table if each line is a document");
+    warn(reading, reading->extra_tabs, "row has", "rows have",
+         "more than one tab, and all after the first was read as text; check that no two rows "
+         "have run together");
+    warn(reading, reading->strays, "byte is", "bytes are",
+         "not UTF-8, and read as Windows-1252; if that is wrong, give --encoding");
+    for (size_t d = 0; d < corpus->factor_count && reading->shape.columns > 1; d++)
+        warn_of_blank_column(reading, &corpus->factors[d]);
+    return true;
+}

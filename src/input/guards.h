@@ -1,0 +1,13 @@
+/* Checks, once the documents are read, for what would spoil an experiment unseen. */
+#ifndef SEQGRAM_INPUT_GUARDS_H
+#define SEQGRAM_INPUT_GUARDS_H
+
+#include "input/reading.h"
+
+/* Fails if some of the documents have labels and some have none. */
+MUST_CHECK bool guard_missing_labels(const Reading *reading, Span documents);
+
+/* Gives each warning that is due, once. */
+MUST_CHECK bool guard_corpus(Reading *reading);
+
+#endif

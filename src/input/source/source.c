@@ -1,0 +1,206 @@
+#include "input/source/source.h"
+
+#include "base/bounds.h"
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    CHUNK_BYTES = 64 << 10,
+    PREVIEW_LINES = 24,
+    PREVIEW_BYTES = 1 << 20, /* also the line length that any budget allows */
+    LINE_COPIES = 4,         /* as read, unquoted, normalised and folded */
+};
+
+void source_fail(Source *source, size_t line, const char *format, ...) {
+    char cause[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    error_set(source->error, STATUS_FAILED, "%s:%zu: %s", source->name, line, cause);
+    source->failed = true;
+}
+
+/* 1 for LF or CR, 2 for CR LF, 3 for the CR CR LF of a text converted twice, and 0 for no end. */
+static size_t line_end_length(Slice text) {
+    if (slice_starts(text, SLICE("\r\r\n")))
+        return 3;
+    if (slice_starts(text, SLICE("\r\n")))
+        return 2;
+    return text.bytes[0] == '\r' || text.bytes[0] == '\n';
+}
+
+static size_t line_at(const Source *source, size_t position) {
+    Slice text = slice_of_buffer(&source->text);
+    size_t line = source->line + 1;
+    for (size_t at = source->next; at < position;) {
+        size_t length = line_end_length(slice_from(text, at));
+        line += length > 0;
+        at += larger(length, 1);
+    }
+    return line;
+}
+
+/* Makes the new text ready, but for a last CR whose LF may be yet to come. */
+static void unify_line_ends(Source *source) {
+    Slice text = slice_of_buffer(&source->text);
+    if (!slice_has(slice_from(text, source->ready), '\r')) {
+        source->ready = text.length;
+        return;
+    }
+    char *bytes = source->text.bytes;
+    size_t from = source->ready, to = from;
+    while (from < text.length) {
+        if (bytes[from] != '\r') {
+            bytes[to++] = bytes[from++];
+            continue;
+        }
+        if (!source->ended && text.length - from < 3)
+            break;
+        from += line_end_length(slice_from(text, from));
+        bytes[to++] = '\n';
+    }
+    memmove(bytes + to, bytes + from, text.length - from);
+    source->ready = to;
+    source->text.length = to + text.length - from;
+}
+
+static bool read_chunk(Source *source) {
+    Buffer *raw = &source->raw;
+    size_t length;
+    if (!buffer_reserve(raw, CHUNK_BYTES))
+        return FAIL_MEMORY(source->error);
+    if (!stream_read(source->stream, raw->bytes + raw->length, CHUNK_BYTES, &length, source->error))
+        return false;
+    raw->length += length;
+    source->ended = length < CHUNK_BYTES;
+    return true;
+}
+
+static bool decode_chunk(Source *source) {
+    Slice input = slice_of_buffer(&source->raw);
+    Buffer *text = &source->text;
+    DecodeResult result = decoder_run(&source->decoder, &input, source->ended, text);
+    if (result == DECODE_NO_MEMORY)
+        return FAIL_MEMORY(source->error);
+    Slice before, after;
+    if (slice_cut(slice_from(slice_of_buffer(text), source->ready), '\0', &before, &after))
+        return FAIL_AT(source, line_at(source, source->ready + before.length),
+                       "a NUL byte, so this is binary data and not text; for UTF-16 with no byte "
+                       "order mark, give --encoding=UTF-16LE or UTF-16BE");
+    if (result == DECODE_INVALID)
+        return FAIL_AT(source, line_at(source, text->length),
+                       "not valid %s; give the file's true --encoding", source->decoder.encoding);
+    if (source->decoder.strays && !source->first_stray_line)
+        source->first_stray_line = line_at(source, source->decoder.first_stray);
+    memmove(source->raw.bytes, input.bytes, input.length);
+    source->raw.length = input.length;
+    unify_line_ends(source);
+    return true;
+}
+
+static bool refill(Source *source) {
+    Buffer *text = &source->text;
+    if (source->next) {
+        memmove(text->bytes, text->bytes + source->next, text->length - source->next);
+        text->length -= source->next;
+        source->ready -= source->next;
+        source->next = 0;
+    }
+    source->failed = !read_chunk(source) || !decode_chunk(source);
+    return !source->failed;
+}
+
+static const char *choose_encoding(Slice start, SourceOptions options) {
+    const char *marked = marked_encoding(start);
+    if (marked)
+        return strcmp(marked, "UTF-8") == 0 && !options.encoding ? NULL : marked;
+    return options.prefer_utf8 && starts_as_utf8(start) ? NULL : options.encoding;
+}
+
+bool source_open(Source *source, const char *path, SourceOptions options, Error *error) {
+    *source = (Source){
+        .name = stream_name(path),
+        .longest = smaller(MAX_LINE_BYTES, larger(options.memory / LINE_COPIES, PREVIEW_BYTES)),
+        .error = error,
+        .stream = stream_open(path, error),
+        .decoder.keep_strays = options.keep_strays,
+    };
+    if (!source->stream || !read_chunk(source))
+        return false;
+    Slice start = slice_of_buffer(&source->raw);
+    const char *kind = binary_kind(start);
+    if (kind)
+        return FAIL(error, "%s: this is %s, not text; unpack it, or export it as CSV or plain text",
+                    source->name, kind);
+    return decoder_open(&source->decoder, choose_encoding(start, options), error) &&
+           decode_chunk(source);
+}
+
+static bool refuse_long_line(Source *source) {
+    return FAIL_AT(source, source->line + 1, "the line is longer than %s, %s",
+                   size_text((double)source->longest).text,
+                   source->longest < MAX_LINE_BYTES ? "too long for the memory; raise --memory"
+                                                    : "which is the limit; break it up");
+}
+
+static Slice unread(const Source *source) {
+    return slice_part(slice_of_buffer(&source->text), source->next, source->ready);
+}
+
+/* Reads on until the next line is whole. */
+static bool measure_line(Source *source, size_t *length) {
+    for (*length = 0;;) {
+        Slice text = unread(source);
+        const char *end = memchr(text.bytes + *length, '\n', text.length - *length);
+        *length = end ? (size_t)(end - text.bytes) : text.length;
+        if (*length > source->longest)
+            return refuse_long_line(source);
+        if (end || source->ended)
+            return end || text.length;
+        if (!refill(source))
+            return false;
+    }
+}
+
+bool source_next(Source *source, Slice *line) {
+    size_t length;
+    if (!measure_line(source, &length))
+        return false;
+    if (source->offset - source->idle_from > MAX_LINE_BYTES)
+        return FAIL_HERE(source,
+                         "over %s of lines with no data, which is the limit; check the file",
+                         size_text(MAX_LINE_BYTES).text);
+    *line = slice_part(unread(source), 0, length);
+    source->next = smaller(source->next + length + 1, source->ready);
+    source->offset += length + 1;
+    source->line++;
+    while (slice_starts(*line, SLICE("\xef\xbb\xbf"))) /* on any line, as files get joined */
+        *line = slice_from(*line, 3);
+    return true;
+}
+
+bool source_preview(Source *source, Source *preview) {
+    while (!source->ended && source->ready < PREVIEW_BYTES &&
+           line_at(source, source->ready) <= PREVIEW_LINES)
+        if (!refill(source))
+            return false;
+    *preview = *source;
+    preview->ended = true;
+    preview->longest = MAX_LINE_BYTES;
+    Slice text = unread(source);
+    const char *last_end = memrchr(text.bytes, '\n', text.length);
+    size_t whole = last_end ? (size_t)(last_end - text.bytes) : 0;
+    if (!source->ended && text.length - whole < CHUNK_BYTES) /* a long part says enough */
+        preview->ready = whole;
+    return true;
+}
+
+void source_close(Source *source) {
+    stream_close(source->stream);
+    decoder_close(&source->decoder);
+    buffer_free(&source->raw);
+    buffer_free(&source->text);
+}

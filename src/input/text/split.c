@@ -1,0 +1,100 @@
+#include "input/text/split.h"
+
+#include "input/text/sentence.h"
+#include "input/text/unicode.h"
+
+#include <unictype.h>
+
+static bool add_words(Reading *reading, Slice run) {
+    Buffer *breaks = &reading->breaks;
+    if (!buffer_reserve(breaks, run.length))
+        return FAIL_MEMORY(reading->error);
+    unicode_word_breaks(run, breaks->bytes);
+    for (size_t begin = 0, end = 1; end <= run.length; end++) {
+        if (end < run.length && !breaks->bytes[end])
+            continue;
+        Slice word = slice_part(run, begin, end);
+        bool wanted =
+            unicode_has_letter_or_digit(word) ||
+            (reading->options->keep_punctuation && unicode_has_punctuation_or_symbol(word));
+        if (wanted && !reading_add_word(reading, word))
+            return false;
+        begin = end;
+    }
+    return true;
+}
+
+/* The white space before a run, which counts only between two of them. */
+static bool add_gap(Reading *reading) {
+    Slice gap = slice_of_buffer(&reading->gap);
+    bool wanted = gap.length && reading->within_text;
+    reading->gap.length = 0;
+    reading->within_text = true;
+    return !wanted ||
+           reading_add_characters(reading, reading->split == SPLIT_BYTES ? gap : SLICE(" "));
+}
+
+static bool add_piece(Reading *reading, Slice piece) {
+    if (reading->split == SPLIT_WORDS)
+        return add_words(reading, piece);
+    if (reading->split == SPLIT_SPACES)
+        return reading_add_word(reading, piece);
+    if (reading->options->lowercase &&
+        !(reading->split == SPLIT_BYTES ? unicode_fold_only : unicode_fold)(&piece,
+                                                                            &reading->folded))
+        return FAIL_MEMORY(reading->error);
+    return add_gap(reading) && reading_add_characters(reading, piece);
+}
+
+static bool add_run(Reading *reading, Slice run, bool ascii) {
+    reading->line_ends = 0;
+    if (!ascii && reading->split != SPLIT_BYTES && !unicode_compose(&run, &reading->composed))
+        return FAIL_MEMORY(reading->error);
+    for (size_t length; !ascii && (length = run_wide_sentence_length(run));) {
+        if (reading->split == SPLIT_SPACES)
+            length = run.length;
+        if (!add_piece(reading, slice_part(run, 0, length)) || !reading_end_sentence(reading))
+            return false;
+        run = slice_from(run, length);
+    }
+    return !run.length ||
+           (add_piece(reading, run) && (!run_ends_sentence(run) || reading_end_sentence(reading)));
+}
+
+static bool add_space(Reading *reading, Slice space) {
+    bool kept =
+        reading->split == SPLIT_BYTES || (reading->split == SPLIT_CHARS && !reading->gap.length);
+    if (kept && !buffer_append(&reading->gap, space.bytes, space.length))
+        return FAIL_MEMORY(reading->error);
+    return space.bytes[0] != '\n' || ++reading->line_ends < 2 || reading_end_sentence(reading);
+}
+
+/* The length of the run that starts `text`, and of the white space character after it. */
+static size_t measure_run(Slice text, bool *ascii, size_t *space) {
+    *ascii = true;
+    for (size_t at = 0;; at += *space) {
+        while (at < text.length && (signed char)text.bytes[at] > ' ')
+            at++;
+        if (at == text.length) {
+            *space = 0;
+            return at;
+        }
+        ucs4_t character;
+        *space = first_character(slice_from(text, at), &character);
+        if (character < 0x80 ? is_space((char)character) : uc_is_property_white_space(character))
+            return at;
+        *ascii = *ascii && character < 0x80;
+    }
+}
+
+bool split_text(Reading *reading, Slice text) {
+    while (text.length) {
+        bool ascii;
+        size_t space, length = measure_run(text, &ascii, &space);
+        if ((length && !add_run(reading, slice_part(text, 0, length), ascii)) ||
+            (space && !add_space(reading, slice_part(text, length, length + space))))
+            return false;
+        text = slice_from(text, length + space);
+    }
+    return true;
+}

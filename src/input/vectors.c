@@ -1,0 +1,230 @@
+#include "input/vectors.h"
+
+#include "base/memory.h"
+#include "input/factors.h"
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_DIMENSION = 1 << 16 };
+
+/* Where folding gives a symbol several vectors, that of its own spelling wins, or else the first.
+ */
+typedef enum { FOUND_NONE, FOUND_VARIANT, FOUND_EXACT } Found;
+
+typedef struct {
+    Reading *reading;
+    Factor *factor;
+    Source source;
+    size_t dimension, promised, lines;
+    bool has_header;
+    size_t unit_capacity;
+    unsigned char *found; /* a Found for each symbol */
+    long double *values;  /* so that subnormal doubles keep their digits */
+    Buffer numbers;
+} Loader;
+
+const char *vectors_path(const char *argument) {
+    const char *sign = strchr(argument, '=');
+    return sign && sign != argument && sign[1] ? sign + 1 : NULL;
+}
+
+/* word2vec and fastText start with "COUNT DIMENSION", and GloVe with a vector. */
+static bool read_shape(Loader *loader) {
+    Source preview;
+    if (!source_preview(&loader->source, &preview))
+        return false;
+    size_t counts[2] = {0, 0}, dimension = 0;
+    Slice fields[2], line;
+    for (size_t i = 0; i < 2 && source_next(&preview, &line); i += counts[i] > 0)
+        counts[i] = slice_fields(line, ' ', fields, i ? 0 : 2);
+    loader->has_header = counts[0] == 2 && slice_to_count(fields[0], &loader->promised) &&
+                         slice_to_count(fields[1], &dimension) &&
+                         (counts[1] != 2 || dimension == 1);
+    loader->dimension = loader->has_header ? dimension : larger(counts[0], 1) - 1;
+    if (!loader->dimension || loader->dimension > MAX_DIMENSION)
+        return FAIL(loader->reading->error,
+                    "%s: no vectors; each line must be a word and from 1 to %d numbers",
+                    loader->source.name, MAX_DIMENSION);
+    return true;
+}
+
+static bool refuse_number(Loader *loader, Slice text) {
+    return FAIL_HERE(&loader->source,
+                     "'%.*s' is not a finite number; vectors must be in the text format, with a "
+                     "dot for the decimal point",
+                     SHOWN(text));
+}
+
+/* Some of GloVe's words hold spaces, so the word is whatever comes before the numbers. */
+static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) {
+    size_t count = slice_fields(line, ' ', NULL, 0) - 1, extra = 0;
+    *numbers = line;
+    Slice last = slice_take_word(numbers);
+    for (; count - extra > loader->dimension; extra++)
+        last = slice_take_word(numbers);
+    if (count < loader->dimension || (extra && slice_is_number(last)))
+        return FAIL_HERE(&loader->source,
+                         "%zu number%s, but the vectors have %zu; mend or remove the line", count,
+                         count == 1 ? "" : "s", loader->dimension);
+    *word = slice_part(line, 0, line.length - numbers->length);
+    for (Slice rest = *numbers, number; (number = slice_take_word(&rest)).length;)
+        if (!slice_is_number(number))
+            return refuse_number(loader, number);
+    return true;
+}
+
+static bool parse_numbers(Loader *loader, Slice numbers, long double *largest) {
+    Buffer *text = &loader->numbers;
+    text->length = 0;
+    if (!buffer_append(text, numbers.bytes, numbers.length) || !buffer_append(text, "", 1))
+        return FAIL_MEMORY(loader->reading->error);
+    char *next = text->bytes;
+    *largest = 0;
+    for (size_t i = 0; i < loader->dimension; i++) {
+        const char *start = next;
+        errno = 0;
+        long double value = loader->values[i] = strtold(start, &next);
+        if (errno || fabsl(value) > DBL_MAX)
+            return refuse_number(loader, slice_trim((Slice){start, (size_t)(next - start)}));
+        *largest = fmaxl(*largest, fabsl(value));
+    }
+    return true;
+}
+
+static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
+    SymbolVectors *vectors = &loader->factor->vectors;
+    size_t dimension = loader->dimension;
+    long double largest, squares = 0;
+    if (!parse_numbers(loader, numbers, &largest))
+        return false;
+    if (largest == 0) {
+        vectors->row_of[symbol] = NO_SYMBOL;
+        return true;
+    }
+    if (vectors->row_of[symbol] == NO_SYMBOL) {
+        if (!RESERVE(vectors->units, loader->unit_capacity, (vectors->count + 1) * dimension))
+            return FAIL_MEMORY(loader->reading->error);
+        vectors->row_of[symbol] = (uint32_t)vectors->count++;
+        vectors->dimension = dimension;
+    }
+    for (size_t i = 0; i < dimension; i++) {
+        loader->values[i] /= largest;
+        squares += loader->values[i] * loader->values[i];
+    }
+    double *unit = vectors->units + vectors->row_of[symbol] * dimension;
+    long double length = sqrtl(squares);
+    for (size_t i = 0; i < dimension; i++)
+        unit[i] = (double)(loader->values[i] / length);
+    source_mark_progress(&loader->source);
+    return reading_check_memory(loader->reading, &loader->source, 0);
+}
+
+static bool read_line(Loader *loader, Slice line) {
+    Slice word, numbers;
+    if (++loader->lines > MAX_DOCUMENTS)
+        return FAIL_HERE(&loader->source, "over %d vectors, which is the limit; keep the commonest",
+                         MAX_DOCUMENTS);
+    if (!split_line(loader, line, &word, &numbers))
+        return false;
+    Slice spelling = word;
+    if (!reading_normalize(loader->reading, &spelling))
+        return false;
+    Symbol symbol = vocabulary_find(&loader->factor->vocabulary, spelling.bytes, spelling.length);
+    if (symbol == NO_SYMBOL) {
+        source_mark_progress(&loader->source);
+        return true;
+    }
+    Found found = slice_equal(word, spelling) ? FOUND_EXACT : FOUND_VARIANT;
+    if (found <= loader->found[symbol])
+        return true;
+    loader->found[symbol] = (unsigned char)found;
+    return store_unit(loader, symbol, numbers);
+}
+
+static bool read_lines(Loader *loader) {
+    bool skip = loader->has_header;
+    for (Slice line; source_next(&loader->source, &line);) {
+        line = slice_trim(line);
+        if (line.length && !skip && !read_line(loader, line))
+            return false;
+        skip = skip && !line.length;
+    }
+    return !loader->source.failed &&
+           (!loader->has_header || loader->lines == loader->promised ||
+            FAIL(loader->reading->error,
+                 "%s: %zu vectors, but the first line promises %zu; fetch the file again, or "
+                 "remove that line if you cut the file yourself",
+                 loader->source.name, loader->lines, loader->promised));
+}
+
+static void report_coverage(const Loader *loader) {
+    const Factor *factor = loader->factor;
+    size_t symbols = 0, covered = 0, tokens = loader->reading->corpus->token_count;
+    for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++)
+        symbols += loader->found[symbol] != FOUND_NONE;
+    for (size_t i = 0; i < tokens; i++)
+        covered += loader->found[factor->symbols[i]] != FOUND_NONE;
+    bool few = covered * 2 < tokens;
+    report(loader->reading->reporter, few ? REPORT_WARNING : REPORT_DETAIL,
+           "%s: vectors for %s%zu of the %zu symbols in column %zu (%zu of %zu tokens)%s",
+           loader->source.name, few ? "only " : "", symbols, factor->vocabulary.count,
+           factor->column, covered, tokens,
+           few ? "; the rest match only themselves, so check the factor, or try --lowercase" : "");
+}
+
+static bool allocate_tables(Loader *loader) {
+    size_t symbols = loader->factor->vocabulary.count;
+    uint32_t *row_of = loader->factor->vectors.row_of = allocate(symbols, sizeof *row_of);
+    loader->found = allocate_zeroed(symbols, sizeof *loader->found);
+    loader->values = allocate(loader->dimension, sizeof *loader->values);
+    if (!row_of || !loader->found || !loader->values)
+        return FAIL_MEMORY(loader->reading->error);
+    for (size_t symbol = 0; symbol < symbols; symbol++)
+        row_of[symbol] = NO_SYMBOL;
+    return true;
+}
+
+static bool load(Reading *reading, Factor *factor, const char *path) {
+    Loader loader = {.reading = reading, .factor = factor};
+    bool ok = reading_open_list(reading, &loader.source, path) && read_shape(&loader) &&
+              allocate_tables(&loader) && read_lines(&loader);
+    if (ok)
+        report_coverage(&loader);
+    source_close(&loader.source);
+    free(loader.found);
+    free(loader.values);
+    buffer_free(&loader.numbers);
+    return ok;
+}
+
+static bool find_factor(Reading *reading, const char *argument, Factor **found) {
+    Corpus *corpus = reading->corpus;
+    Slice name = {argument, strcspn(argument, "=")};
+    size_t column;
+    if (!factors_find_column(reading, "--vectors", name, &column))
+        return false;
+    for (size_t d = 0; d < corpus->factor_count; d++) {
+        *found = &corpus->factors[d];
+        if ((*found)->column == column)
+            return !(*found)->vectors.row_of ||
+                   FAIL_USAGE(reading->error, "--vectors names column %zu twice; give it one file",
+                              column);
+    }
+    return FAIL_USAGE(reading->error,
+                      "--vectors names '%.*s', which is not a chosen factor; add it to --factors",
+                      SHOWN(name));
+}
+
+bool read_vectors(Reading *reading) {
+    TextList arguments = reading->options->vectors;
+    for (size_t i = 0; i < arguments.count; i++) {
+        Factor *factor;
+        if (!find_factor(reading, arguments.items[i], &factor) ||
+            !load(reading, factor, vectors_path(arguments.items[i])))
+            return false;
+    }
+    return true;
+}
