@@ -1,1 +1,17 @@
+core_sources += files(
+  'classes.c',
+  'escape.c',
+  'format/dense.c',
+  'format/features.c',
+  'format/libsvm.c',
+  'format/line.c',
+  'format/npy.c',
+  'format/png.c',
+  'format/png_file.c',
+  'sink.c',
+  'stream.c',
+  'tables.c',
+  'writer.c',
+)
+
 subdir('number')

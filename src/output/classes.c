@@ -1,0 +1,198 @@
+#include "output/classes.h"
+
+#include "base/memory.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More distinct numbers than FEW_LABELS are taken for the targets of a regression. */
+enum { FEW_LABELS = 20, LISTED_LABELS = 100 };
+
+/* Decimal only: strtod alone would take the names "nan", "Infinity" and "0xA" for numbers. */
+static bool is_number(const char *text) {
+    char *end;
+    return !text[strspn(text, "0123456789+-.eE")] && isfinite(strtod(text, &end)) && end != text &&
+           !*end;
+}
+
+static const Class *first_name(const Class *sorted, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!is_number(sorted[i].name))
+            return &sorted[i];
+    return NULL;
+}
+
+static int compare_classes(const void *left, const void *right) {
+    const Class *a = left, *b = right;
+    return a->in_columns != b->in_columns ? b->in_columns - a->in_columns
+                                          : strcmp(a->name, b->name);
+}
+
+static void gather_labels(Classes *classes, Span documents, bool in_columns) {
+    const Corpus *corpus = classes->corpus;
+    for (size_t document = documents.begin; document < documents.end; document++) {
+        Symbol label = corpus->documents[document].label;
+        if (label == NO_SYMBOL || classes->rank_of[label])
+            continue;
+        classes->rank_of[label] = 1;
+        classes->sorted[classes->count++] =
+            (Class){label, vocabulary_text(&corpus->labels, label), in_columns, ""};
+    }
+}
+
+static bool sort_labels(Classes *classes) {
+    const Corpus *corpus = classes->corpus;
+    classes->sorted = allocate(corpus->labels.count, sizeof *classes->sorted);
+    classes->rank_of = allocate_zeroed(corpus->labels.count, sizeof *classes->rank_of);
+    if (!classes->sorted || !classes->rank_of)
+        return false;
+    gather_labels(classes, corpus->columns, true);
+    classes->column_count = classes->count;
+    gather_labels(classes, corpus->rows, false);
+    qsort(classes->sorted, classes->count, sizeof *classes->sorted, compare_classes);
+    for (size_t i = 0; i < classes->count; i++)
+        classes->rank_of[classes->sorted[i].label] = (uint32_t)i;
+    return true;
+}
+
+typedef struct {
+    char text[MESSAGE_SIZE - 256];
+} LabelList;
+
+/* "a, b", or "a = 1, b = 2" */
+static LabelList list_labels(const Class *sorted, size_t count, bool with_numbers) {
+    LabelList list = {""};
+    size_t length = 0, i = 0;
+    for (; i < smaller(count, LISTED_LABELS) && length + 256 < sizeof list.text; i++)
+        length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%.200s%s%s",
+                                   i ? ", " : "", sorted[i].name, with_numbers ? " = " : "",
+                                   with_numbers ? sorted[i].number : "");
+    if (i < count)
+        snprintf(list.text + length, sizeof list.text - length, " and %zu more", count - i);
+    return list;
+}
+
+static bool map_positive(Classes *classes, const char *positive, Error *error) {
+    size_t known = classes->column_count ? classes->column_count : classes->count;
+    bool numeric = is_number(positive) && !first_name(classes->sorted, known), found = false;
+    classes->scheme = CLASSES_POSITIVE;
+    for (size_t i = 0; i < classes->count; i++) {
+        Class *class = &classes->sorted[i];
+        bool matches = numeric && is_number(class->name)
+                           ? strtod(class->name, NULL) == strtod(positive, NULL)
+                           : strcmp(class->name, positive) == 0;
+        snprintf(class->number, sizeof class->number, "%d", matches ? 1 : -1);
+        found |= matches && i < known;
+    }
+    if (known == 0)
+        return FAIL(error, "--positive=%s: the documents have no labels; give them with --labels",
+                    positive);
+    return found || FAIL(error, "--positive=%s: no %sdocument has this label; choose from %s",
+                         positive, known < classes->count ? "training " : "",
+                         list_labels(classes->sorted, known, false).text);
+}
+
+bool classes_map(Classes *classes, const Corpus *corpus, const char *positive, Error *error) {
+    classes->corpus = corpus;
+    if (!sort_labels(classes))
+        return FAIL_MEMORY(error);
+    if (positive)
+        return map_positive(classes, positive, error);
+    const Class *name = first_name(classes->sorted, classes->count);
+    classes->scheme = !name              ? CLASSES_NUMBERS
+                      : name->in_columns ? CLASSES_NAMES
+                                         : CLASSES_UNMAPPABLE;
+    if (classes->scheme == CLASSES_NAMES)
+        for (size_t i = 0; i < classes->count; i++)
+            snprintf(classes->sorted[i].number, sizeof classes->sorted[i].number, "%u",
+                     (unsigned)i + 1);
+    return true;
+}
+
+size_t classes_rank(const Classes *classes, size_t document) {
+    Symbol label = classes->corpus->documents[document].label;
+    return label == NO_SYMBOL ? classes->count : classes->rank_of[label];
+}
+
+const char *classes_number(const Classes *classes, size_t document) {
+    size_t rank = classes_rank(classes, document);
+    if (rank == classes->count)
+        return "0";
+    const Class *class = &classes->sorted[rank];
+    return classes->scheme == CLASSES_NUMBERS ? class->name : class->number;
+}
+
+static bool refuse_unmappable(const Classes *classes, Error *error) {
+    const Corpus *corpus = classes->corpus;
+    size_t row = corpus->rows.begin;
+    while (is_number(classes->sorted[classes_rank(classes, row)].name))
+        row++;
+    return FAIL(error, "%s:%zu: the label '%s' is a name, but %s", corpus_source(corpus, row),
+                corpus->documents[row].line, classes->sorted[classes_rank(classes, row)].name,
+                classes->column_count
+                    ? "the training labels are numbers; label both sets alike"
+                    : "the training documents have no labels to number it by; give them with "
+                      "--train-labels");
+}
+
+static void review_numbers(const Classes *classes, const Reporter *reporter) {
+    size_t inexact = 0;
+    const char *example = NULL;
+    for (size_t i = 0; classes->count <= FEW_LABELS && i < classes->count; i++) {
+        double value = strtod(classes->sorted[i].name, NULL);
+        if ((value != trunc(value) || fabs(value) > INT_MAX) && inexact++ == 0)
+            example = classes->sorted[i].name;
+    }
+    if (inexact)
+        report(
+            reporter, REPORT_WARNING,
+            "%zu of %zu distinct labels, such as %s, are not 32-bit integers, and LIBSVM "
+            "truncates them when it classifies; unless this is regression, use integers or names",
+            inexact, classes->count, example);
+}
+
+static void review_names(const Classes *classes, const Reporter *reporter) {
+    report(reporter, REPORT_NOTE, "classes: %s%s",
+           list_labels(classes->sorted, classes->count, true).text,
+           classes->count > LISTED_LABELS ? "; --index lists them all" : "");
+}
+
+static void review_unseen(const Classes *classes, const Reporter *reporter) {
+    Span rows = classes->corpus->rows;
+    size_t known = classes->column_count, unseen = 0;
+    for (size_t row = rows.begin; row < rows.end; row++)
+        unseen += classes_rank(classes, row) >= known;
+    if (known && unseen)
+        report(reporter, REPORT_WARNING,
+               "%zu of %zu documents have a label that no training document has (%s), so no model "
+               "can predict it; check the spelling",
+               unseen, span_size(rows),
+               list_labels(classes->sorted + known, classes->count - known, false).text);
+}
+
+bool classes_review(const Classes *classes, const Reporter *reporter, Error *error) {
+    Span rows = classes->corpus->rows;
+    if (classes->scheme == CLASSES_UNMAPPABLE)
+        return refuse_unmappable(classes, error);
+    if (classes->scheme == CLASSES_NAMES)
+        review_names(classes, reporter);
+    if (classes_rank(classes, rows.begin) == classes->count)
+        report(reporter, REPORT_WARNING,
+               "no labels were found for the %zu documents, so each gets the label 0; that serves "
+               "for predicting, but to train or to score give them with --labels",
+               span_size(rows));
+    else if (classes->scheme == CLASSES_NUMBERS)
+        review_numbers(classes, reporter);
+    else if (classes->scheme == CLASSES_NAMES)
+        review_unseen(classes, reporter);
+    return true;
+}
+
+void classes_free(Classes *classes) {
+    free(classes->sorted);
+    free(classes->rank_of);
+    *classes = (Classes){0};
+}

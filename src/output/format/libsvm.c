@@ -1,0 +1,66 @@
+/* LIBSVM's precomputed kernels: LABEL 0:ROW 1:K 2:K ... It finds values by position and ignores
+ * the numbers, so zeros are written too. */
+#include "output/format.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* Magnitudes order as their bits do, and a subtraction in place of a comparison lets the compiler
+ * use even the baseline's vectors. */
+static bool fit_floats(const double *values, size_t count) {
+    const double limit = FLT_MAX;
+    uint64_t limit_bits, bits, borrows = 0;
+    memcpy(&limit_bits, &limit, sizeof limit_bits);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&bits, &values[i], sizeof bits);
+        borrows |= limit_bits - (bits & INT64_MAX);
+    }
+    return borrows >> 63 == 0;
+}
+
+static bool refuse_row(const Corpus *corpus, size_t row, Error *error) {
+    return FAIL(error,
+                "%s:%zu: this document has a kernel value above 3.4e38, which LIBSVM would take "
+                "for infinity; use --normalize",
+                corpus_source(corpus, row), corpus->documents[row].line);
+}
+
+/* Not printf, which would cost more than the rest of a short row. */
+static char *print_row_number(char *out, size_t number) {
+    char digits[24], *end = digits + sizeof digits, *first = end;
+    for (; number; number /= 10)
+        *--first = (char)('0' + number % 10);
+    return mempcpy(stpcpy(out, " 0:"), first, (size_t)(end - first));
+}
+
+static bool encode(const Encoder *encoder, const RowBlock *block, Buffer *text, Bytes *result,
+                   Error *error) {
+    const Sheet *sheet = &encoder->sheet;
+    const double *values = block->values;
+    size_t count = block->column_count;
+    for (size_t row = block->rows.begin; row < block->rows.end; row++, values += count) {
+        if (!sheet->fits_float && !fit_floats(values, count))
+            return refuse_row(sheet->corpus, row, error);
+        char *out = line_begin(text, classes_number(sheet->classes, row), count);
+        if (!out)
+            return FAIL_MEMORY(error);
+        out = print_row_number(out, row - sheet->corpus->rows.begin + 1);
+        *result = line_end(text, print_numbered(encoder->printer, out, values, count));
+    }
+    return true;
+}
+
+static double size(const Sheet *sheet, double values, double width) {
+    double digits = floor(log10((double)span_size(sheet->corpus->columns))) + 1;
+    return values * (digits + width + 2);
+}
+
+const Format libsvm_format = {
+    .extensions = {".svm", ".libsvm"},
+    .text = true,
+    .labelled = true,
+    .numbered = true,
+    .encode = encode,
+    .size = size,
+};

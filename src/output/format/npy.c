@@ -1,0 +1,30 @@
+/* NumPy's format, version 1.0: a padded header, and then the doubles as they lie in memory. */
+#include "output/format.h"
+
+/* The header fills a multiple of 64 bytes, and any shape fits in this many. */
+enum { HEADER_BYTES = 128, PREFIX_BYTES = 10, TEXT_BYTES = HEADER_BYTES - PREFIX_BYTES };
+
+static bool begin(Encoder *encoder, Buffer *header) {
+    static const unsigned char prefix[PREFIX_BYTES] = {0x93, 'N', 'U', 'M',        'P',
+                                                       'Y',  1,   0,   TEXT_BYTES, 0};
+    const Sheet *sheet = &encoder->sheet;
+    return buffer_append(header, prefix, sizeof prefix) &&
+           buffer_printf(header, "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu), }",
+                         __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', span_size(sheet->rows),
+                         span_size(sheet->corpus->columns)) &&
+           buffer_printf(header, "%*s", (int)(HEADER_BYTES - header->length), "\n");
+}
+
+static bool encode(const Encoder *encoder, const RowBlock *block, Buffer *scratch, Bytes *result,
+                   Error *error) {
+    (void)encoder, (void)scratch, (void)error;
+    *result = (Bytes){block->values, span_size(block->rows) * block->column_count * sizeof(double)};
+    return true;
+}
+
+static double size(const Sheet *sheet, double values, double width) {
+    (void)sheet, (void)width;
+    return HEADER_BYTES + values * sizeof(double);
+}
+
+const Format npy_format = {.extensions = {".npy"}, .begin = begin, .encode = encode, .size = size};

@@ -1,0 +1,126 @@
+#include "output/tables.h"
+
+#include "output/escape.h"
+
+/* Appends line `number`, from 0, without its end. False means that memory ran out. */
+typedef bool LineMaker(Buffer *text, const void *context, size_t number);
+
+static bool write_table(Stream *stream, const char *header, LineMaker *make, const void *context,
+                        size_t count, Error *error) {
+    Buffer text = {0};
+    bool ok = buffer_printf(&text, "%s\n", header) || FAIL_MEMORY(error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = ((make(&text, context, i) && buffer_append(&text, "\n", 1)) || FAIL_MEMORY(error)) &&
+             stream_drain_if_full(stream, &text, error);
+    ok = ok && stream_drain(stream, &text, error);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool append_symbol(Buffer *text, const Vocabulary *vocabulary, Symbol symbol,
+                          const char *special) {
+    return symbol == NO_SYMBOL || escape_field(text, vocabulary_text(vocabulary, symbol),
+                                               vocabulary_length(vocabulary, symbol), special);
+}
+
+/* The first factor's symbols are bare and the last one's are in brackets; those between also show
+ * their column: `the 2[be] [NN]`. No two features are spelt alike, as symbols' own spaces and
+ * brackets are escaped. */
+static bool append_part(Buffer *text, const Corpus *corpus, FeaturePart part) {
+    const Factor *factor = &corpus->factors[part.factor];
+    const char *special = corpus->factor_count > 1 ? " []" : " ";
+    if (part.factor == 0)
+        return append_symbol(text, &factor->vocabulary, part.symbol, special);
+    bool last = part.factor + 1 == corpus->factor_count;
+    return (last || buffer_printf(text, "%zu", factor->column)) && buffer_append(text, "[", 1) &&
+           append_symbol(text, &factor->vocabulary, part.symbol, special) &&
+           buffer_append(text, "]", 1);
+}
+
+static bool append_feature(Buffer *text, const Corpus *corpus, Feature feature) {
+    for (size_t i = 0; i < feature.length; i++)
+        if (!buffer_append(text, " ", i > 0 && !corpus->characters) ||
+            !append_part(text, corpus, feature.parts[i]))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const Sheet *sheet;
+    const Wide *self_kernels;
+} IndexTable;
+
+static bool index_line(Buffer *text, const void *context, size_t number) {
+    const IndexTable *table = context;
+    const Sheet *sheet = table->sheet;
+    const Corpus *corpus = sheet->corpus;
+    size_t row = sheet->rows.begin + number;
+    const Document *document = &corpus->documents[row];
+    return buffer_printf(text, "%zu\t", row - corpus->rows.begin + 1) &&
+           append_symbol(text, &corpus->sources, document->source, "") &&
+           buffer_printf(text, ":%zu\t", document->line) &&
+           append_symbol(text, &corpus->ids, document->id, "") && buffer_append(text, "\t", 1) &&
+           append_symbol(text, &corpus->labels, document->label, "") &&
+           buffer_printf(text, "\t%s\t%zu\t%s", classes_number(sheet->classes, row),
+                         corpus_length(corpus, row),
+                         wide_text(table->self_kernels[number], sheet->precision).text);
+}
+
+bool write_index(Stream *stream, const Sheet *sheet, const Wide *self_kernels, Error *error) {
+    return write_table(stream, "row\tsource\tid\tlabel\tclass\ttokens\tself", index_line,
+                       &(IndexTable){sheet, self_kernels}, span_size(sheet->rows), error);
+}
+
+typedef struct {
+    const Corpus *corpus;
+    FeatureRows *rows;
+} NameTable;
+
+static bool name_line(Buffer *text, const void *context, size_t number) {
+    const NameTable *table = context;
+    return buffer_printf(text, "%zu\t", number + 1) &&
+           append_feature(text, table->corpus, feature_rows_feature(table->rows, number + 1));
+}
+
+bool write_feature_names(Stream *stream, const Corpus *corpus, FeatureRows *rows, Error *error) {
+    return write_table(stream, "number\tfeature", name_line, &(NameTable){corpus, rows},
+                       feature_rows_count(rows), error);
+}
+
+typedef struct {
+    const Sheet *sheet;
+    const Explanation *explanation;
+} ShareTable;
+
+static bool append_share(Buffer *text, const ShareTable *table, double share) {
+    double entry = table->explanation->entry;
+    return buffer_printf(text, "\t%.*g\t%.2f\t", table->sheet->precision,
+                         share < 1e-300 ? 0 : share, entry > 0 ? share / entry * 100 : 0);
+}
+
+static bool append_summary(Buffer *text, const ShareTable *table, const char *name, double share,
+                           size_t count) {
+    return buffer_printf(text, "%s", name) && append_share(text, table, share) &&
+           buffer_printf(text, "(%zu feature%s)", count, count == 1 ? "" : "s");
+}
+
+static bool share_line(Buffer *text, const void *context, size_t number) {
+    const ShareTable *table = context;
+    const Explanation *explanation = table->explanation;
+    size_t unlisted = explanation->shared_count - explanation->count;
+    if (number == explanation->count && unlisted)
+        return append_summary(text, table, "rest", explanation->remainder, unlisted);
+    if (number >= explanation->count)
+        return append_summary(text, table, "total", explanation->entry, explanation->shared_count);
+    const Contribution *contribution = &explanation->contributions[number];
+    return buffer_printf(text, "%zu", number + 1) &&
+           append_share(text, table, contribution->value) &&
+           append_feature(text, table->sheet->corpus, contribution->feature);
+}
+
+bool write_explanation(Stream *stream, const Sheet *sheet, const Explanation *explanation,
+                       Error *error) {
+    size_t lines = explanation->count + (explanation->shared_count > explanation->count) + 1;
+    return write_table(stream, "rank\tshare\tpercent\tfeature", share_line,
+                       &(ShareTable){sheet, explanation}, lines, error);
+}
