@@ -1,0 +1,63 @@
+#include "cli/forecast.h"
+
+#include "cli/console.h"
+#include "cli/help.h"
+
+#include <stdio.h>
+
+/* Rough figures for one thread. */
+static const double print_seconds = 3e-9, copy_seconds = 1e-9; /* a value */
+static const double deflate_seconds = 12e-9;                   /* a byte */
+static const double deflated_share = 0.4;
+static const double huge_bytes = 10e9;
+
+/* As if no value were 0, so that it errs on the side of a disk that is large enough. */
+static double plain_bytes(const Forecast *forecast, const Format *format, const Sheet *sheet) {
+    return format->size(sheet, forecast->values, sheet->precision + 3);
+}
+
+static double seconds(const Forecast *forecast, const Format *format, const Sheet *sheet) {
+    double encoding = forecast->values * (format->text ? print_seconds : copy_seconds);
+    if (forecast->gzip)
+        encoding += plain_bytes(forecast, format, sheet) * deflate_seconds;
+    return (forecast->work.seconds + encoding) / (double)forecast->work.threads;
+}
+
+static double output_bytes(const Forecast *forecast, const Format *format, const Sheet *sheet) {
+    return plain_bytes(forecast, format, sheet) *
+           (forecast->gzip && format->text ? deflated_share : 1);
+}
+
+bool forecast_print(const Forecast *forecast, const Request *request, const Sheet *sheet,
+                    Error *error) {
+    const Format *format = request->format->format;
+    const GramEstimate *work = &forecast->work;
+    if (format->sparse)
+        printf("shape: %zu rows, about %.0f values\n", span_size(sheet->rows), forecast->values);
+    else
+        printf("shape: %zu x %zu\n", span_size(sheet->rows), span_size(sheet->corpus->columns));
+    printf("engine: %s%s%s%s\n", work->engines, work->isa ? ", " : "", work->isa ? work->isa : "",
+           work->mirrored ? ", mirrored" : "");
+    printf("threads: %zu\n", work->threads);
+    printf("time: about %s\n", duration_text(seconds(forecast, format, sheet)).text);
+    printf("memory: about %s of %s\n", size_text(work->bytes).text,
+           size_text((double)request->memory).text);
+    printf("size: up to about %s of %s%s\n", size_text(output_bytes(forecast, format, sheet)).text,
+           request->format->name, forecast->gzip ? ", gzipped" : "");
+    return finish_printing(error);
+}
+
+void forecast_report(const Forecast *forecast, const Request *request, const Sheet *sheet,
+                     const Reporter *reporter) {
+    const Format *format = request->format->format;
+    SizeText size = size_text(output_bytes(forecast, format, sheet));
+    report(reporter, REPORT_DETAIL, "%zu rows of %s on %zu threads: about %s, %s of memory, %s out",
+           span_size(sheet->rows), request->format->name, forecast->work.threads,
+           duration_text(seconds(forecast, format, sheet)).text,
+           size_text(forecast->work.bytes).text, size.text);
+    if (!format->sparse && plain_bytes(forecast, format, sheet) >= huge_bytes)
+        report(reporter, REPORT_NOTE,
+               "this %zu x %zu matrix may take %s; --format=features writes vectors for LIBLINEAR "
+               "instead, which grow only in step with the corpus",
+               span_size(sheet->rows), span_size(sheet->corpus->columns), size.text);
+}

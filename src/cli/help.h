@@ -1,0 +1,13 @@
+/* Text for standard output that is not a result. */
+#ifndef SEQGRAM_CLI_HELP_H
+#define SEQGRAM_CLI_HELP_H
+
+#include "base/error.h"
+
+MUST_CHECK bool print_help(Error *error);
+MUST_CHECK bool print_version(Error *error);
+
+/* Finds whether all that was printed got through. */
+MUST_CHECK bool finish_printing(Error *error);
+
+#endif

@@ -1,0 +1,109 @@
+#include "cli/outputs.h"
+
+#include "cli/paths.h"
+#include "cli/process.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static bool refuse_if_output(void *context, const char *path, Error *error) {
+    const Outputs *outputs = context;
+    bool standard = is_standard_input(path);
+    struct stat file;
+    if ((standard ? fstat(STDIN_FILENO, &file) : stat(path, &file)) != 0)
+        return true; /* reading it will give the error */
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++) {
+        const Sink *sink = &outputs->streams[role].sink;
+        if (sink_overwrites(sink, &file))
+            return FAIL_USAGE(error, "%s: this output is also an input (%s); write to another file",
+                              sink->name, standard ? "standard input" : path);
+    }
+    return true;
+}
+
+static bool spare_documents(Outputs *outputs, TextList paths, Error *error) {
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        struct stat file;
+        bool folder = !is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+        if (folder ? !input_visit_files(path, refuse_if_output, outputs, error)
+                   : !refuse_if_output(outputs, path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool spare_inputs(Outputs *outputs, const Arguments *arguments, Error *error) {
+    bool at_risk = false;
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
+        at_risk |= S_ISREG(outputs->streams[role].sink.status.st_mode);
+    if (!at_risk)
+        return true;
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        for (size_t i = 0; option_table[id].reads_file && i < arguments->values[id].count; i++)
+            if (!refuse_if_output(outputs, option_path(id, arguments->values[id].items[i]), error))
+                return false;
+    return spare_documents(outputs, arguments->inputs, error) &&
+           spare_documents(outputs, arguments->values[OPT_TRAIN], error);
+}
+
+static bool keep_apart(const Outputs *outputs, Error *error) {
+    for (OutputRole a = 0; a < OUTPUT_COUNT; a++)
+        for (OutputRole b = a + 1; b < OUTPUT_COUNT; b++)
+            if (sink_collides(&outputs->streams[a].sink, &outputs->streams[b].sink))
+                return FAIL_USAGE(error, "%s: both --%s and --%s go here; give each its own file",
+                                  outputs->streams[a].sink.name,
+                                  option_table[output_options[a]].name,
+                                  option_table[output_options[b]].name);
+    return true;
+}
+
+static bool spare_terminal(const Stream *stream, const Request *request, Error *error) {
+    bool binary = stream->gzip || !request->format->format->text;
+    if (binary && !request->dry_run && stream->sink.kind == SINK_INHERITED &&
+        isatty(stream->sink.descriptor))
+        return FAIL_USAGE(error, "%s is a terminal, and the output is binary; name a file with -o",
+                          stream->sink.name);
+    return true;
+}
+
+bool outputs_locate(Outputs *outputs, const Request *request, Error *error) {
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++) {
+        const char *path = request->outputs[role];
+        if (!path)
+            continue;
+        outputs->streams[role].gzip = is_gzip_path(path) || (role == OUTPUT_MAIN && request->gzip);
+        if (!sink_locate(&outputs->streams[role].sink, path, error))
+            return false;
+    }
+    return keep_apart(outputs, error) && spare_inputs(outputs, request->arguments, error) &&
+           spare_terminal(&outputs->streams[OUTPUT_MAIN], request, error);
+}
+
+bool outputs_open(Outputs *outputs, Error *error) {
+    process_guard(outputs->streams, OUTPUT_COUNT);
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
+        if (!sink_open(&outputs->streams[role].sink, error))
+            return false;
+    return true;
+}
+
+bool outputs_publish(Outputs *outputs, Error *error) {
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
+        if (!stream_close(&outputs->streams[role], error))
+            return false;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before); /* so that no signal falls between two files */
+    bool ok = true;
+    for (OutputRole role = 0; ok && role < OUTPUT_COUNT; role++)
+        ok = sink_publish(&outputs->streams[role].sink, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+void outputs_release(Outputs *outputs) {
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
+        stream_release(&outputs->streams[role]);
+    process_guard(NULL, 0);
+}

@@ -1,0 +1,135 @@
+#include "cli/request.h"
+
+#include "cli/conflicts.h"
+#include "cli/kernel_options.h"
+#include "cli/resources.h"
+#include "cli/values.h"
+
+#include <float.h>
+#include <string.h>
+
+const OptionId output_options[OUTPUT_COUNT] = {
+    [OUTPUT_INDEX] = OPT_INDEX,
+    [OUTPUT_FEATURE_NAMES] = OPT_FEATURE_NAMES,
+    [OUTPUT_SETTINGS] = OPT_SAVE_SETTINGS,
+    [OUTPUT_MAIN] = OPT_OUTPUT,
+};
+
+static bool read_run_options(const Arguments *arguments, Request *request, Error *error) {
+    int engine = 0, isa = 0;
+    if (!read_count(arguments, OPT_THREADS, 1, MAX_THREADS, &request->threads, error) ||
+        !read_size(arguments, OPT_MEMORY, &request->memory, error) ||
+        !read_choice(arguments, OPT_ENGINE, &engine, error) ||
+        !read_choice(arguments, OPT_ISA, &isa, error))
+        return false;
+    request->engine = (EngineChoice)engine;
+    request->isa = (Isa)isa;
+    if (!request->threads)
+        request->threads = default_threads("");
+    if (!request->memory)
+        request->memory = default_memory("");
+    request->dry_run = given(arguments, OPT_DRY_RUN);
+    request->progress = given(arguments, OPT_PROGRESS);
+    request->quiet = given(arguments, OPT_QUIET);
+    request->verbose = given(arguments, OPT_VERBOSE);
+    const char *shard = given(arguments, OPT_SHARD) ? value_of(arguments, OPT_SHARD) : "1/1";
+    return (parse_pair(shard, '/', &request->shard, &request->shard_count) &&
+            request->shard <= request->shard_count && request->shard_count <= MAX_DOCUMENTS) ||
+           REFUSE(arguments, OPT_SHARD, error,
+                  "expected I/N, such as 1/4, with I from 1 to N and N at most %d", MAX_DOCUMENTS);
+}
+
+static bool read_delimiter(const Arguments *arguments, char *delimiter, Error *error) {
+    const char *text = value_of(arguments, OPT_DELIMITER);
+    if (!text)
+        return true;
+    if (strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0)
+        text = "\t";
+    *delimiter = text[0];
+    return (!text[1] && (unsigned char)text[0] < 0x80 && !strchr("\"\r\n", text[0])) ||
+           REFUSE(arguments, OPT_DELIMITER, error,
+                  "expected tab, or one ASCII character that is no quote or line end");
+}
+
+static bool read_input_options(const Arguments *arguments, Request *request, Error *error) {
+    int format = 0, split = -1, unit = -1, header = -1; /* these enums start with "not given" */
+    if (!read_choice(arguments, OPT_INPUT_FORMAT, &format, error) ||
+        !read_choice(arguments, OPT_SPLIT, &split, error) ||
+        !read_choice(arguments, OPT_UNIT, &unit, error) ||
+        !read_choice(arguments, OPT_HEADER, &header, error))
+        return false;
+    KernelKind kind = request->kernel.kind;
+    request->positive = value_of(arguments, OPT_POSITIVE);
+    request->input = (InputOptions){
+        .inputs = arguments->inputs,
+        .train = arguments->values[OPT_TRAIN],
+        .format = (InputFormat)format,
+        .split = (Split)(split + 1),
+        .unit = (Unit)(unit + 1),
+        .header = (Header)(header + 1),
+        .keep_punctuation = given(arguments, OPT_KEEP_PUNCTUATION),
+        .lowercase = given(arguments, OPT_LOWERCASE),
+        .keep_empty = given(arguments, OPT_KEEP_EMPTY),
+        .single_factor = kind == KERNEL_SUBSEQUENCE || kind == KERNEL_LOOSE_PHRASE,
+        .vectors = arguments->values[OPT_VECTORS],
+        .label_from = value_of(arguments, OPT_LABEL_FROM),
+        .id_from = value_of(arguments, OPT_ID_FROM),
+        .sentence_end = value_of(arguments, OPT_SENTENCE_END),
+        .encoding = value_of(arguments, OPT_ENCODING),
+        .stop_words = value_of(arguments, OPT_STOP_WORDS),
+        .labels = value_of(arguments, OPT_LABELS),
+        .train_labels = value_of(arguments, OPT_TRAIN_LABELS),
+        .memory = request->memory,
+    };
+    return read_list(arguments, OPT_FACTORS, &request->input.factors, error) &&
+           read_list(arguments, OPT_TEXT_FROM, &request->input.text_from, error) &&
+           read_delimiter(arguments, &request->input.delimiter, error);
+}
+
+static bool read_format(const Arguments *arguments, Request *request, Error *error) {
+    enum { MOST_FORMATS = 16 };
+    const char *name = value_of(arguments, OPT_FORMAT), *names[MOST_FORMATS];
+    if (!name) {
+        request->format =
+            format_for_path(given(arguments, OPT_EXPLAIN) ? "" : request->outputs[OUTPUT_MAIN]);
+        return true;
+    }
+    size_t count = 0;
+    for (; count < MOST_FORMATS && output_formats[count].name; count++) {
+        names[count] = output_formats[count].name;
+        if (strcmp(name, names[count]) == 0)
+            request->format = &output_formats[count];
+    }
+    return request->format || REFUSE(arguments, OPT_FORMAT, error, "unknown value; choose %s",
+                                     either(names, count, "").text);
+}
+
+static bool read_explain(const Arguments *arguments, Request *request, Error *error) {
+    const char *entry = value_of(arguments, OPT_EXPLAIN), *top = value_of(arguments, OPT_TOP);
+    if (entry && !parse_pair(entry, ',', &request->explain_row, &request->explain_column))
+        return REFUSE(arguments, OPT_EXPLAIN, error, "expected ROW,COLUMN, each counted from 1");
+    request->top = SIZE_MAX;
+    return strcmp(top, "all") == 0 || parse_count(top, 1, SIZE_MAX, &request->top) ||
+           REFUSE(arguments, OPT_TOP, error, "expected a whole number from 1, or all");
+}
+
+static bool read_output_options(const Arguments *arguments, Request *request, Error *error) {
+    for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
+        request->outputs[role] = value_of(arguments, output_options[role]);
+    if (!request->outputs[OUTPUT_MAIN])
+        request->outputs[OUTPUT_MAIN] = "-";
+    request->gzip = given(arguments, OPT_GZIP);
+    size_t precision = 0;
+    if (!read_count(arguments, OPT_PRECISION, 1, DBL_DECIMAL_DIG, &precision, error))
+        return false;
+    request->precision = (int)precision;
+    return read_format(arguments, request, error) && read_explain(arguments, request, error);
+}
+
+bool request_make(Request *request, const Arguments *arguments, Error *error) {
+    *request = (Request){.arguments = arguments};
+    return read_kernel_options(arguments, &request->kernel, error) &&
+           read_run_options(arguments, request, error) &&
+           read_input_options(arguments, request, error) &&
+           read_output_options(arguments, request, error) && check_conflicts(request, error);
+}

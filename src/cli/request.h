@@ -1,0 +1,41 @@
+/* All that the user asked for, checked once and constant from then on. */
+#ifndef SEQGRAM_CLI_REQUEST_H
+#define SEQGRAM_CLI_REQUEST_H
+
+#include "cli/arguments.h"
+#include "output/writer.h"
+
+typedef enum {
+    OUTPUT_INDEX,
+    OUTPUT_FEATURE_NAMES,
+    OUTPUT_SETTINGS,
+    OUTPUT_MAIN, /* last, so that it is whole only if the others are */
+    OUTPUT_COUNT
+} OutputRole;
+
+typedef struct {
+    const Arguments *arguments; /* which owns all that the request points to */
+    KernelOptions kernel;
+    InputOptions input;
+    const char *positive;
+
+    const char *outputs[OUTPUT_COUNT]; /* paths; NULL for none */
+    const NamedFormat *format;
+    bool gzip;
+    int precision;
+    size_t explain_row, explain_column; /* from 1, or 0 for no explanation */
+    size_t top;
+
+    size_t shard, shard_count;
+    size_t threads, memory;
+    EngineChoice engine;
+    Isa isa;
+    bool dry_run, progress, quiet, verbose;
+} Request;
+
+/* The option that names each output. */
+extern const OptionId output_options[OUTPUT_COUNT];
+
+MUST_CHECK bool request_make(Request *request, const Arguments *arguments, Error *error);
+
+#endif

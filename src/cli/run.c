@@ -1,0 +1,212 @@
+#include "cli/run.h"
+
+#include "cli/forecast.h"
+#include "cli/guards.h"
+#include "cli/outputs.h"
+#include "cli/paths.h"
+#include "cli/values.h"
+#include "cli/watcher.h"
+#include "output/tables.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const Request *request;
+    const Format *format;
+    Reporter reporter;
+    Outputs outputs;
+    Buffer saved_settings;
+    Progress progress;
+    Watcher watcher;
+    Corpus corpus;
+    Classes classes;
+    GramJob job;
+    Sheet sheet;
+    Gram *gram;
+    FeatureRows *feature_rows;
+    Explanation explanation;
+    Writer writer;
+} Run;
+
+static Stream *stream_of(Run *run, OutputRole role) {
+    return run->request->outputs[role] ? &run->outputs.streams[role] : NULL;
+}
+
+static ProgressStyle progress_style(const Request *request, const Sink *sink) {
+    bool rows_on_screen = sink->kind == SINK_INHERITED && isatty(sink->descriptor);
+    bool can_draw = isatty(STDERR_FILENO) && !rows_on_screen;
+    if (request->progress)
+        return can_draw ? PROGRESS_BAR : PROGRESS_LINES;
+    return can_draw && !request->quiet ? PROGRESS_IF_LONG : PROGRESS_NONE;
+}
+
+/* All that can be found wrong without reading the documents is found here. */
+static bool begin(Run *run, Error *error) {
+    const Request *request = run->request;
+    const Stream *settings = stream_of(run, OUTPUT_SETTINGS);
+    if (!outputs_locate(&run->outputs, request, error) ||
+        (settings &&
+         !settings_record_options(&run->saved_settings, request, &settings->sink, error)))
+        return false;
+    if (request->dry_run)
+        return true;
+    if (!outputs_open(&run->outputs, error))
+        return false;
+    const Sink *sink = &run->outputs.streams[OUTPUT_MAIN].sink;
+    run->watcher.progress = &run->progress;
+    run->watcher.style = progress_style(request, sink);
+    run->watcher.pipe = sink_is_pipe(sink) ? sink->descriptor : -1;
+    return watcher_start(&run->watcher, error);
+}
+
+static bool read_documents(Run *run, const Settings *settings, Error *error) {
+    const Request *request = run->request;
+    if (is_standard_input(request->input.inputs.items[0]) && isatty(STDIN_FILENO))
+        report(&run->reporter, REPORT_NOTE,
+               "reading documents from the terminal; end with Ctrl-D, or see seqgram --help");
+    if (!input_read(&request->input, &run->reporter, &run->corpus, error) ||
+        !classes_map(&run->classes, &run->corpus, request->positive, error) ||
+        !settings_check_columns(settings, &run->classes, error))
+        return false;
+    run->job = (GramJob){
+        .corpus = &run->corpus,
+        .kernel = &request->kernel,
+        .rows = gram_shard(&run->corpus, request->shard, request->shard_count),
+        .engine = request->engine,
+        .isa = request->isa,
+        .threads = request->threads,
+        .memory = request->memory,
+        .consumer_bytes = writer_bytes(run->format, &run->corpus),
+        .progress = &run->progress,
+    };
+    run->sheet = (Sheet){&run->corpus, &run->classes, run->job.rows, request->precision, false};
+    return !run->format->labelled || classes_review(&run->classes, &run->reporter, error);
+}
+
+static bool encode_block(void *context, size_t worker, const RowBlock *block, Error *error) {
+    Run *run = context;
+    return writer_encode(&run->writer, worker, block, error);
+}
+
+static bool commit_block(void *context, size_t worker, const RowBlock *block, Error *error) {
+    Run *run = context;
+    if (block->rows.end == run->job.rows.end)
+        watcher_let_pipe_close(&run->watcher);
+    return writer_commit(&run->writer, worker, block, error);
+}
+
+static bool write_rows(Run *run, Error *error) {
+    const RowConsumer consumer = {encode_block, commit_block, run};
+    if (span_size(run->job.rows) == 0)
+        watcher_let_pipe_close(&run->watcher);
+    return writer_begin(&run->writer, run->format, &run->sheet, &run->job,
+                        stream_of(run, OUTPUT_MAIN), error) &&
+           (run->gram ? gram_run(run->gram, &consumer, error)
+                      : feature_rows_run(run->feature_rows, &consumer, error)) &&
+           writer_end(&run->writer, error);
+}
+
+static bool announce(Run *run, GramEstimate work, double values, Error *error) {
+    Forecast forecast = {work, values, stream_of(run, OUTPUT_MAIN)->gzip};
+    forecast_report(&forecast, run->request, &run->sheet, &run->reporter);
+    return !run->request->dry_run || forecast_print(&forecast, run->request, &run->sheet, error);
+}
+
+static bool review_rows(Run *run, const Wide *self_kernels, Error *error) {
+    Stream *index = stream_of(run, OUTPUT_INDEX);
+    warn_of_zero_rows(&run->job, self_kernels, &run->reporter);
+    if (run->format->labelled)
+        warn_of_tiny_values(&run->job, self_kernels, &run->reporter);
+    return !index || write_index(index, &run->sheet, self_kernels, error);
+}
+
+static bool make_matrix(Run *run, Error *error) {
+    double values = (double)span_size(run->job.rows) * (double)span_size(run->corpus.columns);
+    if (!gram_plan(&run->job, &run->reporter, &run->gram, error) ||
+        !announce(run, gram_estimate(run->gram), values, error))
+        return false;
+    if (run->request->dry_run)
+        return true;
+    if (!gram_prepare(run->gram, &run->reporter, error))
+        return false;
+    const Wide *self_kernels = gram_self_kernels(run->gram);
+    return (run->format != &libsvm_format ||
+            check_float_range(&run->job, self_kernels, &run->sheet.fits_float, error)) &&
+           review_rows(run, self_kernels, error) && write_rows(run, error);
+}
+
+static bool make_features(Run *run, Error *error) {
+    if (!feature_rows_plan(&run->job, &run->feature_rows, error))
+        return false;
+    FeatureRows *rows = run->feature_rows;
+    FeatureRowsEstimate estimate = feature_rows_estimate(rows);
+    GramEstimate work = {.engines = "features",
+                         .threads = run->job.threads,
+                         .seconds = estimate.seconds,
+                         .bytes = estimate.bytes};
+    if (!announce(run, work, estimate.values, error))
+        return false;
+    if (run->request->dry_run)
+        return true;
+    if (!feature_rows_prepare(rows, error))
+        return false;
+    report(&run->reporter, REPORT_DETAIL, "%zu features", feature_rows_count(rows));
+    Stream *names = stream_of(run, OUTPUT_FEATURE_NAMES);
+    return (!names || write_feature_names(names, &run->corpus, rows, error)) &&
+           write_rows(run, error) && review_rows(run, feature_rows_self_kernels(rows), error);
+}
+
+static bool make_explanation(Run *run, Error *error) {
+    const Request *request = run->request;
+    Span rows = run->corpus.rows, columns = run->corpus.columns;
+    if (request->explain_row > span_size(rows) || request->explain_column > span_size(columns))
+        return REFUSE(request->arguments, OPT_EXPLAIN, error,
+                      "the matrix is only %zu x %zu; choose an entry inside it", span_size(rows),
+                      span_size(columns));
+    if (!explain_entry(&run->job, rows.begin + request->explain_row - 1,
+                       columns.begin + request->explain_column - 1, request->top, &run->explanation,
+                       error))
+        return false;
+    watcher_let_pipe_close(&run->watcher);
+    return write_explanation(stream_of(run, OUTPUT_MAIN), &run->sheet, &run->explanation, error);
+}
+
+static bool compute(Run *run, Error *error) {
+    if (run->request->explain_row)
+        return make_explanation(run, error);
+    return run->format->sparse ? make_features(run, error) : make_matrix(run, error);
+}
+
+static bool finish(Run *run, Error *error) {
+    Stream *settings = stream_of(run, OUTPUT_SETTINGS);
+    if (settings && (!settings_record_columns(&run->saved_settings, &run->classes, error) ||
+                     !stream_drain(settings, &run->saved_settings, error)))
+        return false;
+    watcher_stop(&run->watcher, true);
+    return outputs_publish(&run->outputs, error);
+}
+
+static void release(Run *run) {
+    watcher_stop(&run->watcher, false);
+    outputs_release(&run->outputs);
+    writer_free(&run->writer);
+    explanation_free(&run->explanation);
+    feature_rows_free(run->feature_rows);
+    gram_free(run->gram);
+    classes_free(&run->classes);
+    corpus_free(&run->corpus);
+    buffer_free(&run->saved_settings);
+}
+
+bool run_request(const Request *request, const Settings *settings, Console *console, Error *error) {
+    console->quiet = request->quiet;
+    console->verbose = request->verbose;
+    Run run = {.request = request,
+               .format = request->format->format,
+               .reporter = console_reporter(console),
+               .watcher.console = console};
+    bool ok = begin(&run, error) && read_documents(&run, settings, error) && compute(&run, error) &&
+              (request->dry_run || finish(&run, error));
+    release(&run);
+    return ok;
+}
