@@ -55,6 +55,10 @@ need_packages() {
 
     has_command apt-get ||
         die "install your system's equivalents of these Debian packages, and run me again: ${missing[*]}"
+    # libsvm-tools needs some gnuplot, and apt's own choice brings Qt and GTK with it.
+    if [[ " ${missing[*]} " == *" libsvm-tools "* ]] && ! has_command gnuplot; then
+        missing+=(gnuplot-nox)
+    fi
     if [[ $(id -u) != 0 ]]; then
         has_command sudo || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
         apt=(sudo "${apt[@]}")

@@ -8,7 +8,8 @@ import pytest
 from conftest import ROOT
 
 LOGGED = 'echo "${0##*/} $*" >>"$LOG"'
-INSTALL = "apt-get -q install --yes --no-install-recommends ninja-build libsvm-tools"
+MISSING = "ninja-build libsvm-tools"
+INSTALL = f"apt-get -q install --yes --no-install-recommends {MISSING} gnuplot-nox"
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def need_packages(tmp_path):
 def test_root_installs_only_what_is_missing_and_says_so(need_packages):
     status, message, calls = need_packages(0, {"apt-get": LOGGED, "sudo": LOGGED})
     assert (status, calls) == (0, ["apt-get -q update", INSTALL])
-    assert "installing ninja-build libsvm-tools" in message
+    assert f"installing {MISSING}" in message
 
 
 def test_a_user_goes_through_sudo(need_packages):
@@ -52,4 +53,4 @@ def test_nothing_runs_when_nothing_is_missing(need_packages, present):
 def test_packages_that_cannot_be_installed_are_named(need_packages, user_id, commands):
     status, message, calls = need_packages(user_id, commands)
     assert (status, calls) == (1, [])
-    assert message.endswith(" ninja-build libsvm-tools\n")
+    assert MISSING in message and "meson" not in message
