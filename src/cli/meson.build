@@ -25,3 +25,9 @@ cli = declare_dependency(
   link_with: static_library('cli', cli_sources, dependencies: core),
   dependencies: core,
 )
+
+install_data(
+  'completion.bash',
+  rename: 'seqgram',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)

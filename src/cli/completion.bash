@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Bash completion for seqgram(1). It does not need the bash-completion package.
+
+# Sets `choices` for an option's value: FILE for a path, and nothing if the value is free.
+# Fails for a word that takes no value.
+_seqgram_choices() {
+    case $1 in
+    -k | --kernel) choices='subsequence combined factored loose-phrase' ;;
+    --penalty) choices='gaps span' ;;
+    --window) choices='words: sentences: blocks: document' ;;
+    -i | --input-format) choices='auto tokens conllu moses lines table files fasta' ;;
+    --split) choices='words spaces chars bytes' ;;
+    --unit) choices='sentence document' ;;
+    --header) choices='yes no' ;;
+    -F | --format) choices='dense csv libsvm npy png features' ;;
+    --engine) choices='auto pairwise features' ;;
+    --isa) choices='auto baseline avx2 avx512' ;;
+    --train | --stop-words | --labels | --train-labels | -o | --output | --index | \
+        --feature-names | --save-settings | --settings) choices=FILE ;;
+    -n | --order | -l | --lambda | --order-weights | -f | --factors | -w | --weights | \
+        --phrase-weights | --vectors | --max-gaps | --sentence-end | --label-from | --text-from | \
+        --id-from | --delimiter | --positive | --encoding | -p | --precision | --explain | --top | \
+        -j | --threads | --memory | --shard) choices= ;;
+    *) return 1 ;;
+    esac
+}
+
+_seqgram() {
+    local options='
+        --kernel= --order= --lambda= --penalty= --order-weights= --factors= --weights= --window=
+        --phrase-weights= --normalize --normalize-factors --vectors= --max-gaps=
+        --train= --input-format= --split= --keep-punctuation --lowercase --stop-words= --unit=
+        --sentence-end= --labels= --train-labels= --label-from= --text-from= --id-from=
+        --delimiter= --header= --positive= --keep-empty --encoding=
+        --output= --format= --gzip --precision= --index= --feature-names= --explain= --top=
+        --save-settings= --settings=
+        --threads= --memory= --shard= --engine= --isa= --dry-run --progress --quiet --verbose
+        --help --version'
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
+
+    # Bash splits --name=value into three words.
+    if [[ $word == = ]]; then
+        word=
+    elif [[ $before == = ]]; then
+        before=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+    if ! _seqgram_choices "$before"; then
+        choices=FILE
+        [[ $word == -* ]] && choices=$options
+    fi
+
+    COMPREPLY=()
+    if [[ $choices == FILE ]]; then
+        compopt -o default 2>/dev/null
+    else
+        mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+        [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[=:] ]] && compopt -o nospace 2>/dev/null
+    fi
+    return 0
+}
+
+complete -F _seqgram seqgram
