@@ -3,6 +3,10 @@ check = dependency('check', required: false)
 # Each name is a file test_NAME.c that defines test_suite().
 suites = [
   'base',
+  'input_factored',
+  'input_plain',
+  'input_table',
+  'input_unicode',
 ]
 
 if check.found()

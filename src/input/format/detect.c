@@ -135,9 +135,10 @@ static bool has_spaced_columns(const Reading *reading, const Census *census) {
     return regular && census->breaks && !double_spaced && census->long_lines * 2 < census->lines;
 }
 
-/* Whether each line is a few labels' one, a comma or semicolon, and a text, in either order. */
+/* Whether each line is one of a few labels, a comma or semicolon, and a text, in either order. */
 static bool may_be_bare_csv(const Survey *survey) {
-    if (survey->columns != 2 || survey->rows < ENOUGH_ROWS || survey->regular < survey->rows)
+    if (survey->columns != 2 || survey->rows < ENOUGH_ROWS || survey->regular < survey->rows ||
+        survey->padded_rows * 2 > survey->rows)
         return false;
     for (size_t i = 0; i < 2; i++)
         if (!survey->front[i].prose && survey->front[i].distinct * 2 <= survey->rows + 1 &&

@@ -19,17 +19,19 @@ static NameList list_names(const Row *header) {
     return list;
 }
 
-/* With two columns and no names, the text is the one with spaces, or else the longer. */
+/* With two columns and no names, the text is the second unless the first is plainly more like it.
+ */
 static size_t likely_text(const Survey *survey) {
     const ColumnSurvey *first = &survey->front[0], *second = &survey->front[1];
-    bool first_spaced = first->spaced || first->first_is_spaced;
-    bool second_spaced = second->spaced || second->first_is_spaced;
-    if (first_spaced && !second_spaced && first->distinct >= second->distinct)
-        return 0;
+    size_t others = survey->rows - 1;
+    if (second->prose * 2 > others || (!others && second->first_is_prose))
+        return first->bytes > 2 * second->bytes && first->distinct > second->distinct ? 0 : 1;
     bool first_prose = first->prose || first->first_is_prose;
-    return first_prose && first->bytes > 2 * second->bytes && first->distinct >= second->distinct
-               ? 0
-               : 1;
+    bool second_prose = second->prose || second->first_is_prose;
+    if (first_prose)
+        return second_prose && first->bytes <= 2 * second->bytes;
+    bool class_numbers = others && second->numbers == others && second->bytes <= 2 * others;
+    return !class_numbers || first->numbers == others;
 }
 
 /* Whether the first row is unlike the rest in the way that a header would be. */
@@ -54,10 +56,13 @@ static bool decide_header(Reading *reading, const Survey *survey, const Row *fir
     *header = options->header == HEADER_YES;
     if (options->header != HEADER_DETECT)
         return true;
-    *header = survey_has_header(survey) || (survey->names && survey->columns != 2) ||
+    bool named = survey->names && (survey->columns != 2 || !survey_first_row_recurs(survey));
+    bool wordy = survey->columns == 2 &&
+                 (survey->front[0].first_is_prose || survey->front[1].first_is_prose);
+    *header = survey->names == NAMES_BOTH ||
               (options->text_from.count && is_name(options->text_from.items[0])) ||
-              (survey->names && (is_name(options->label_from) || first_row_stands_out(survey)));
-    return *header || !first_row_stands_out(survey) ||
+              (named && (!wordy || is_name(options->label_from)));
+    return *header || !(named || first_row_stands_out(survey)) ||
            FAIL_AT(&reading->source, first->line,
                    "the row %s may be a header or a document; give --header=yes or --header=no",
                    list_names(first).text);

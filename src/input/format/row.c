@@ -8,7 +8,7 @@ enum { MAX_CELLS = 16384 };
 
 static bool run_out_of_memory(Source *source, Row *row) {
     source->failed = row->out_of_memory = true;
-    return FAIL_MEMORY(source->error);
+    return source->error && FAIL_MEMORY(source->error);
 }
 
 static bool add_cell(Source *source, Row *row, Slice cell) {
@@ -96,6 +96,7 @@ static bool split_quoted(Source *source, char delimiter, Slice rest, Row *row) {
 }
 
 static void trim_cells(Row *row) {
+    row->padded = slice_starts(row_cell(row, 1), SLICE(" "));
     row->filled = row->width = 0;
     for (size_t i = 0; i < row->count; i++) {
         row->cells[i] = slice_trim(row->cells[i]);

@@ -17,6 +17,7 @@ typedef struct {
     size_t width;  /* up to the last of those */
     size_t line;
     bool after_blank;
+    bool padded;        /* a space follows the first delimiter, as in prose */
     size_t quoted;      /* cells */
     bool needed_quotes; /* for a quote, delimiter or line end within a cell */
     Buffer unquoted;

@@ -141,6 +141,7 @@ static bool survey_rows(Reading *reading, Source preview, Row *row, Survey *surv
         for (size_t i = 0; i < row->count; i++)
             prose = prose || is_prose(row->cells[i]);
         survey->prose_rows += prose;
+        survey->padded_rows += row->padded;
         widths[survey->rows++] = larger(row->width, smaller(row->count, 2));
     }
     survey->columns = most_common(widths, survey->rows, &survey->regular);
@@ -175,13 +176,16 @@ static bool survey_dialect(Reading *reading, Source preview, Dialect dialect, Ro
     return survey_rows(reading, preview, row, survey);
 }
 
+bool survey_first_row_recurs(const Survey *survey) {
+    return survey->front[0].first_recurs || survey->front[1].first_recurs;
+}
+
 bool survey_has_header(const Survey *survey) {
     if (survey->names != NAMES_ONE)
         return survey->names == NAMES_BOTH;
     /* One name alone may be a word, a label or a very short text. */
-    bool recurs = survey->front[0].first_recurs || survey->front[1].first_recurs;
-    return !recurs && survey->regular * 4 >= survey->rows * 3 &&
-           survey->prose_rows * 2 >= survey->rows - 1;
+    return !survey_first_row_recurs(survey) && survey->regular * 4 >= survey->rows * 3 &&
+           survey->prose_rows && survey->prose_rows * 2 >= survey->rows - 1;
 }
 
 static double fit(const Survey *survey) {

@@ -16,10 +16,11 @@ typedef struct {
 
 typedef struct {
     Dialect dialect;
-    size_t first_line;     /* of the header or first row, after any titles; 0 if there is none */
-    Names names;           /* of text and label columns, in that row */
-    size_t columns;        /* that most rows have */
-    size_t rows, regular;  /* all from the first on, and those with that many columns */
+    size_t first_line;    /* of the header or first row, after any titles; 0 if there is none */
+    Names names;          /* of text and label columns, in that row */
+    size_t columns;       /* that most rows have */
+    size_t rows, regular; /* all from the first on, and those with that many columns */
+    size_t padded_rows;
     size_t prose_rows;     /* with prose in any cell */
     ColumnSurvey front[2]; /* the first two columns */
 } Survey;
@@ -37,7 +38,10 @@ bool is_usual_label_name(Slice cell);
 /* Tries each delimiter that the options allow, and gives the one that fits best. */
 MUST_CHECK bool survey_table(Reading *reading, Source preview, Survey *best);
 
-/* Whether the first row surely names the columns. */
+/* Whether a cell at the front of the first row comes again below, as a label would. */
+bool survey_first_row_recurs(const Survey *survey);
+
+/* Whether the first row's names show that the file is a table. */
 bool survey_has_header(const Survey *survey);
 
 #endif

@@ -19,7 +19,8 @@ void source_fail(Source *source, size_t line, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_set(source->error, STATUS_FAILED, "%s:%zu: %s", source->name, line, cause);
+    if (source->error)
+        error_set(source->error, STATUS_FAILED, "%s:%zu: %s", source->name, line, cause);
     source->failed = true;
 }
 
@@ -188,6 +189,7 @@ bool source_preview(Source *source, Source *preview) {
         if (!refill(source))
             return false;
     *preview = *source;
+    preview->error = NULL;
     preview->ended = true;
     preview->longest = MAX_LINE_BYTES;
     Slice text = unread(source);

@@ -21,7 +21,7 @@ typedef struct {
     size_t longest;  /* the most bytes that a line may have */
     size_t first_stray_line;
     bool failed;
-    Error *error;
+    Error *error; /* NULL in a preview, whose failures are only evidence */
 
     Stream *stream;
     Decoder decoder;

@@ -1,0 +1,165 @@
+/* A libFuzzer target for every reader. To run it:
+ *
+ *     CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
+ *         -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -g'
+ *     ninja -C build-fuzz tests/fuzz/fuzz_input
+ *     build-fuzz/tests/fuzz/fuzz_input -dict=tests/fuzz/input.dict -max_len=2048 FOLDER
+ *
+ * The first eight bytes of a case choose the options. The rest is INPUT, and after a form feed, a
+ * second file: TRAIN, labels, stop words or vectors. */
+#include "input/input.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unistr.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
+
+enum { CHUNK_BYTES = 64 << 10 };
+
+static _Noreturn void give_up(const char *condition) {
+    fprintf(stderr, "does not hold: %s\n", condition);
+    abort();
+}
+
+static unsigned draw(uint64_t *choices, unsigned count) {
+    unsigned choice = (unsigned)(*choices % count);
+    *choices /= count;
+    return choice;
+}
+
+/* Most options are drawn seldom, as most formats refuse them. */
+static bool seldom(uint64_t *choices) {
+    return draw(choices, 8) == 1;
+}
+
+static unsigned seldom_one_of(uint64_t *choices, unsigned count) {
+    unsigned choice = draw(choices, 16);
+    return choice < count ? choice : 0;
+}
+
+static InputOptions draw_options(uint64_t *choices) {
+    static const char *const encodings[] = {NULL, "UTF-8", "UTF-16LE", "SHIFT_JIS", "CP1258"};
+    static const char *const columns[] = {NULL, "1", "2", "class"};
+    static const char *lists[] = {"2", "1", "lemma", "text"};
+    InputOptions options = {.memory = 8 << 20};
+    options.format = (InputFormat)seldom_one_of(choices, INPUT_FASTA + 1);
+    options.split = (Split)seldom_one_of(choices, SPLIT_BYTES + 1);
+    options.unit = (Unit)seldom_one_of(choices, UNIT_DOCUMENT + 1);
+    options.header = (Header)seldom_one_of(choices, HEADER_NO + 1);
+    options.delimiter = "\0 ,\t"[seldom_one_of(choices, 4)];
+    options.encoding = encodings[seldom_one_of(choices, 5)];
+    options.label_from = columns[seldom_one_of(choices, 4)];
+    options.id_from = seldom(choices) ? "1" : NULL;
+    options.factors = (TextList){lists, seldom_one_of(choices, 4)};
+    options.text_from = (TextList){draw(choices, 2) ? lists + 3 : lists, seldom(choices)};
+    options.sentence_end = seldom(choices) ? "." : NULL;
+    options.keep_punctuation = seldom(choices);
+    options.keep_empty = seldom(choices);
+    options.lowercase = draw(choices, 2);
+    options.single_factor = draw(choices, 2);
+    return options;
+}
+
+typedef struct {
+    int descriptor;
+    char path[32];
+} File;
+
+/* Repeating the text until it is long makes lines and characters straddle two chunks. */
+static File make_file(const uint8_t *bytes, size_t size, size_t least) {
+    File file = {.descriptor = memfd_create("case", 0)};
+    REQUIRE(file.descriptor >= 0);
+    size_t written = 0;
+    do {
+        REQUIRE(write(file.descriptor, bytes, size) == (ssize_t)size);
+        written += size;
+    } while (size > 64 && written < least);
+    snprintf(file.path, sizeof file.path, "/dev/fd/%d", file.descriptor);
+    return file;
+}
+
+static void check_factor(const Corpus *corpus, const Factor *factor, bool bytes) {
+    const Vocabulary *vocabulary = &factor->vocabulary;
+    for (size_t i = 0; i < corpus->token_count; i++)
+        REQUIRE(factor->symbols[i] < vocabulary->count);
+    for (Symbol symbol = 0; symbol < vocabulary->count; symbol++) {
+        const char *text = vocabulary_text(vocabulary, symbol);
+        size_t length = vocabulary_length(vocabulary, symbol);
+        REQUIRE(length > 0 && strlen(text) == length);
+        REQUIRE(bytes ? length == 1 : !u8_check((const uint8_t *)text, length));
+    }
+    const SymbolVectors *vectors = &factor->vectors;
+    for (size_t row = 0; row < vectors->count; row++) {
+        double squares = 0;
+        for (size_t i = 0; i < vectors->dimension; i++)
+            squares += pow(vectors->units[row * vectors->dimension + i], 2);
+        REQUIRE(fabs(squares - 1) < 1e-12);
+    }
+}
+
+static void check_side(const Corpus *corpus, Span side) {
+    REQUIRE(side.begin < side.end && side.end <= corpus->document_count);
+    bool labelled = corpus->documents[side.begin].label != NO_SYMBOL;
+    for (size_t i = side.begin; i < side.end; i++) {
+        Document document = corpus->documents[i];
+        REQUIRE(labelled ? document.label < corpus->labels.count : document.label == NO_SYMBOL);
+        REQUIRE(document.id == NO_SYMBOL || document.id < corpus->ids.count);
+        REQUIRE(document.line > 0 && document.source < corpus->sources.count);
+    }
+}
+
+static void check_corpus(const Corpus *corpus, const InputOptions *options) {
+    REQUIRE(corpus->factor_count > 0);
+    for (size_t d = 0; d < corpus->factor_count; d++)
+        check_factor(corpus, &corpus->factors[d], options->split == SPLIT_BYTES);
+    check_side(corpus, corpus->rows);
+    check_side(corpus, corpus->columns);
+    REQUIRE(corpus->documents[corpus->document_count - 1].tokens.end == corpus->token_count);
+}
+
+static void hear(void *context, ReportLevel level, const char *message) {
+    (void)context;
+    REQUIRE(level <= REPORT_DETAIL && *message);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    uint64_t choices;
+    if (size < sizeof choices)
+        return 0;
+    memcpy(&choices, data, sizeof choices);
+    data += sizeof choices;
+    size -= sizeof choices;
+    const uint8_t *feed = memchr(data, '\f', size);
+    size_t length = feed ? (size_t)(feed - data) : size, skipped = length + (feed != NULL);
+    File input = make_file(data, length, draw(&choices, 64) == 63 ? CHUNK_BYTES + 1 : 0);
+    File second = make_file(data + skipped, size - skipped, 0);
+
+    unsigned use = draw(&choices, 8);
+    InputOptions options = draw_options(&choices);
+    char vectors[sizeof second.path + 2];
+    snprintf(vectors, sizeof vectors, "1=%s", second.path);
+    const char *paths[] = {input.path, second.path, vectors};
+    options.inputs = (TextList){paths, 1};
+    options.train = (TextList){paths + 1, use == 1};
+    options.vectors = (TextList){paths + 2, use == 2};
+    options.labels = use == 3 ? second.path : NULL;
+    options.stop_words = use == 4 ? second.path : NULL;
+
+    Corpus corpus = {0};
+    Error error = {0};
+    if (input_read(&options, &(Reporter){.say = hear}, &corpus, &error))
+        check_corpus(&corpus, &options);
+    else
+        REQUIRE(error.status != STATUS_OK && *error.message);
+    corpus_free(&corpus);
+    close(input.descriptor);
+    close(second.descriptor);
+    return 0;
+}
