@@ -65,12 +65,12 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    char letter;                /* or 0 */
     const char *value;          /* what --help calls it; NULL for a switch */
     const char *help;           /* NULL if --help only names it */
     const char *const *choices; /* NULL, or the valid values in their enum's order, then NULL */
     const char *fallback;       /* the default, if it is a fixed value */
     unsigned kernels;           /* a bit for each KernelKind that can use it; 0 for all */
+    char letter;                /* or 0 */
     bool repeats;
     bool saved;      /* it shapes the columns, so a settings file fixes it */
     bool reads_file; /* its value holds the path of an input */

@@ -90,7 +90,7 @@ bool outputs_open(Outputs *outputs, Error *error) {
 
 bool outputs_publish(Outputs *outputs, Error *error) {
     for (OutputRole role = 0; role < OUTPUT_COUNT; role++)
-        if (!stream_close(&outputs->streams[role], error))
+        if (!stream_finish(&outputs->streams[role], error))
             return false;
     sigset_t all, before;
     sigfillset(&all);

@@ -68,22 +68,23 @@ bool escape_string(Buffer *out, const char *text) {
     return escape_field(out, text, strlen(text), "");
 }
 
-static int position(const char *set, char byte) {
-    const char *found = byte ? strchr(set, byte) : NULL;
-    return found ? (int)(found - set) : -1;
+static int hex_value(char digit) {
+    const char *found = digit ? strchr(hex_digits, digit) : NULL;
+    return found ? (int)(found - hex_digits) : -1;
 }
 
 bool unescape_field(char *text) {
     char *out = text;
     while (*text) {
+        const char *name = text[1] ? strchr(byte_names, text[1]) : NULL;
         if (*text != '\\') {
             *out++ = *text++;
-        } else if (position(byte_names, text[1]) >= 0) {
-            *out++ = named_bytes[position(byte_names, text[1])];
+        } else if (name) {
+            *out++ = named_bytes[name - byte_names];
             text += 2;
         } else {
-            int high = text[1] == 'x' ? position(hex_digits, text[2]) : -1;
-            int low = high >= 0 ? position(hex_digits, text[3]) : -1;
+            int high = text[1] == 'x' ? hex_value(text[2]) : -1;
+            int low = high >= 0 ? hex_value(text[3]) : -1;
             if (low < 0 || high + low == 0)
                 return false;
             *out++ = (char)(high * 16 + low);

@@ -101,7 +101,7 @@ static bool write_trailer(Stream *stream, Error *error) {
            sink_write(&stream->sink, trailer, sizeof trailer, error);
 }
 
-bool stream_close(Stream *stream, Error *error) {
+bool stream_finish(Stream *stream, Error *error) {
     return (!stream->gzip || write_trailer(stream, error)) && sink_close(&stream->sink, error);
 }
 

@@ -41,7 +41,7 @@ MUST_CHECK bool stream_drain(Stream *stream, Buffer *text, Error *error);
 MUST_CHECK bool stream_drain_if_full(Stream *stream, Buffer *text, Error *error);
 
 /* Writes the gzip trailer, which marks the output as whole, and closes the sink. */
-MUST_CHECK bool stream_close(Stream *stream, Error *error);
+MUST_CHECK bool stream_finish(Stream *stream, Error *error);
 void stream_release(Stream *stream);
 
 #endif

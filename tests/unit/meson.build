@@ -19,3 +19,5 @@ if check.found()
     )
   endforeach
 endif
+
+subdir('cli')
