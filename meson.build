@@ -32,4 +32,5 @@ libraries = [
 ]
 
 subdir('src')
+subdir('man')
 subdir('tests')
