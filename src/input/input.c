@@ -117,7 +117,8 @@ static bool read_all(Reading *reading) {
 bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus,
                 Error *error) {
     Reading reading = {.options = options, .reporter = reporter, .corpus = corpus, .error = error};
-    bool ok = validate_input_options(options, error) && read_all(&reading);
+    bool ok =
+        validate_input_options(options, error) && reading_start(&reading) && read_all(&reading);
     reading_free(&reading);
     return ok;
 }

@@ -3,10 +3,17 @@
 #include "base/memory.h"
 #include "input/text/unicode.h"
 
+#include <stdlib.h>
+
 enum {
     CHECK_EVERY_BYTES = 64 << 10,
     LEAST_TEXT_LIMIT = 1 << 30, /* text that repeats itself takes little memory, but takes time */
 };
+
+bool reading_start(Reading *reading) {
+    reading->spellings = allocate_zeroed(SPELLING_SLOTS, sizeof *reading->spellings);
+    return reading->spellings || FAIL_MEMORY(reading->error);
+}
 
 bool reading_check_text(Reading *reading) {
     Source *source = &reading->source;
@@ -60,16 +67,46 @@ static bool is_stop_word(const Reading *reading, Slice form) {
            vocabulary_find(&reading->stop_words, form.bytes, form.length) != NO_SYMBOL;
 }
 
-static bool add_token(Reading *reading, const Symbol *symbols) {
-    Corpus *corpus = reading->corpus;
-    if (corpus->token_count - reading->first_token >= MAX_DOCUMENT_TOKENS)
+/* Plain text comes in NFC, and its characters folded too. */
+typedef enum { TEXT_RAW, TEXT_COMPOSED, TEXT_NORMAL } TextState;
+
+/* A stop word of plain text is NO_SYMBOL. */
+static bool look_up(Reading *reading, size_t factor, Slice text, TextState state, Symbol *symbol) {
+    if ((state == TEXT_RAW && !compose(reading, &text)) ||
+        (state != TEXT_NORMAL && !fold_if_asked(reading, &text)))
+        return false;
+    *symbol = NO_SYMBOL;
+    return (state != TEXT_RAW && is_stop_word(reading, text)) ||
+           intern(reading, &reading->corpus->factors[factor].vocabulary, text, symbol);
+}
+
+static inline bool find_symbol(Reading *reading, size_t factor, Slice text, TextState state,
+                               Symbol *symbol) {
+    if (text.length > SPELLING_BYTES)
+        return look_up(reading, factor, text, state, symbol);
+    Spelling key = spelling_key(text, factor), *slot = spelling_slot(reading->spellings, key);
+    if (!spelling_matches(slot, key)) {
+        if (!look_up(reading, factor, text, state, symbol))
+            return false;
+        *slot = (Spelling){key.head, key.tail, key.kind, *symbol};
+    }
+    *symbol = slot->symbol;
+    return true;
+}
+
+static bool count_tokens(Reading *reading, size_t added) {
+    const Corpus *corpus = reading->corpus;
+    if (corpus->token_count - reading->first_token > MAX_DOCUMENT_TOKENS)
         return FAIL_HERE(&reading->source,
                          "a document has over %d tokens, which is the limit; break it up",
                          MAX_DOCUMENT_TOKENS);
-    if (!corpus_add_token(corpus, symbols))
-        return FAIL_MEMORY(reading->error);
     source_mark_progress(&reading->source);
-    return count_growth(reading, corpus->factor_count * sizeof *symbols);
+    return count_growth(reading, added * corpus->factor_count * sizeof(Symbol));
+}
+
+static bool add_token(Reading *reading, const Symbol *symbols) {
+    return (corpus_add_token(reading->corpus, symbols) || FAIL_MEMORY(reading->error)) &&
+           count_tokens(reading, 1);
 }
 
 bool reading_add_columns(Reading *reading, const Slice *columns, size_t form) {
@@ -82,52 +119,66 @@ bool reading_add_columns(Reading *reading, const Slice *columns, size_t form) {
     }
     Symbol symbols[MAX_FACTORS];
     for (size_t d = 0; d < reading->corpus->factor_count; d++) {
-        Factor *factor = &reading->corpus->factors[d];
-        Slice text = columns[factor->column - 1];
-        if (!text.length)
+        size_t column = reading->corpus->factors[d].column;
+        if (!columns[column - 1].length)
             return FAIL_HERE(&reading->source, "column %zu is empty; write _ for a missing value",
-                             factor->column);
-        if (!reading_normalize(reading, &text) ||
-            !intern(reading, &factor->vocabulary, text, &symbols[d]))
+                             column);
+        if (!find_symbol(reading, d, columns[column - 1], TEXT_RAW, &symbols[d]))
             return false;
     }
     return add_token(reading, symbols);
 }
 
 /* Plain text has one column, but --factors may name it more than once. */
-static bool add_plain_token(Reading *reading, Slice text, Symbol *first) {
-    *first = NO_SYMBOL;
-    if (is_stop_word(reading, text))
-        return true;
+static bool add_plain_token(Reading *reading, Slice text, TextState state, Symbol *first) {
     Symbol symbols[MAX_FACTORS];
     size_t d = 0;
     do {
-        if (!intern(reading, &reading->corpus->factors[d].vocabulary, text, &symbols[d]))
+        if (!find_symbol(reading, d, text, state, &symbols[d]))
             return false;
     } while (++d < reading->corpus->factor_count);
     *first = symbols[0];
-    return add_token(reading, symbols);
+    return *first == NO_SYMBOL || add_token(reading, symbols);
 }
 
 bool reading_add_word(Reading *reading, Slice word) {
     Symbol symbol;
-    return fold_if_asked(reading, &word) && add_plain_token(reading, word, &symbol);
+    return add_plain_token(reading, word, TEXT_COMPOSED, &symbol);
+}
+
+/* Adds the one-byte tokens at the start of `text` whose symbols are known, while there is room. */
+static size_t add_known_bytes(Reading *reading, Slice text) {
+    Corpus *corpus = reading->corpus;
+    const Factor *factor = &corpus->factors[0];
+    size_t first = corpus->token_count, count = 0;
+    size_t most = smaller(text.length, factor->symbol_capacity - first);
+    for (; count < most; count++) {
+        Symbol successor = reading->byte_successors[(unsigned char)text.bytes[count]];
+        if (!successor)
+            break;
+        factor->symbols[first + count] = successor - 1;
+    }
+    corpus->token_count += count;
+    return count;
+}
+
+static bool add_character(Reading *reading, Slice text, size_t *length) {
+    ucs4_t character;
+    Symbol symbol;
+    *length = reading->split == SPLIT_BYTES ? 1 : first_character(text, &character);
+    if (!add_plain_token(reading, slice_part(text, 0, *length), TEXT_NORMAL, &symbol))
+        return false;
+    if (*length == 1 && reading->corpus->factor_count == 1)
+        reading->byte_successors[(unsigned char)text.bytes[0]] = symbol + 1;
+    return true;
 }
 
 bool reading_add_characters(Reading *reading, Slice text) {
-    bool bytes = reading->split == SPLIT_BYTES, one_factor = reading->corpus->factor_count == 1;
-    for (size_t at = 0, length; at < text.length; at += length) {
-        ucs4_t character;
-        length = bytes ? 1 : first_character(slice_from(text, at), &character);
-        Symbol *successor = &reading->byte_successors[(unsigned char)text.bytes[at]];
-        Symbol symbol = *successor - 1;
-        bool cached = length == 1 && one_factor;
-        if (cached && *successor
-                ? !add_token(reading, &symbol)
-                : !add_plain_token(reading, (Slice){text.bytes + at, length}, &symbol))
+    while (text.length) {
+        size_t length = add_known_bytes(reading, text);
+        if (length ? !count_tokens(reading, length) : !add_character(reading, text, &length))
             return false;
-        if (cached)
-            *successor = symbol + 1;
+        text = slice_from(text, length);
     }
     return true;
 }
@@ -145,7 +196,7 @@ bool reading_end_document(Reading *reading, size_t line, Symbol label, Symbol id
     if (!corpus_end_document(corpus, document))
         return FAIL_MEMORY(reading->error);
     reading->first_token = corpus->token_count;
-    reading->within_text = false;
+    reading->within_text = reading->after_space = false;
     reading->gap.length = 0;
     source_mark_progress(&reading->source);
     return count_growth(reading, sizeof document);
@@ -185,6 +236,7 @@ void reading_tally(const Reading *reading, Tally *tally, size_t line, size_t cou
 }
 
 void reading_free(Reading *reading) {
+    free(reading->spellings);
     vocabulary_free(&reading->stop_words);
     buffer_free(&reading->gap);
     buffer_free(&reading->composed);

@@ -5,6 +5,7 @@
 
 #include "input/input.h"
 #include "input/source/source.h"
+#include "input/spellings.h"
 
 /* How often something happened, and where it first did. */
 typedef struct {
@@ -42,16 +43,20 @@ typedef struct {
 
     /* The open document. */
     size_t first_token;
-    bool within_text;
+    bool within_text, after_space;
     size_t line_ends; /* since the last run of plain text */
-    Buffer gap;       /* the white space since then */
+    Buffer gap;       /* the white space since then, if bytes are tokens */
 
+    Spelling *spellings;
     Symbol byte_successors[256]; /* each one-byte token's symbol plus one, once it is known */
     Buffer composed, folded, breaks;
 
     Tally strays, inherited_labels, long_sentences, extra_tabs;
     size_t missing_lemmas;
 } Reading;
+
+/* Completes a Reading that is zeroed but for its first four members. */
+MUST_CHECK bool reading_start(Reading *reading);
 
 /* Fails, as the source does, once the files have given more text than the budget allows. */
 MUST_CHECK bool reading_check_text(Reading *reading);

@@ -34,11 +34,12 @@ size_t slice_fields(Slice text, char separator, Slice *fields, size_t room) {
                 fields[count] = word;
         return count;
     }
-    for (bool more = true; more; count++) {
-        Slice field = text;
-        more = slice_cut(text, separator, &field, &text);
+    for (size_t begin = 0; begin <= text.length; count++) {
+        const char *found = memchr(text.bytes + begin, separator, text.length - begin);
+        size_t end = found ? (size_t)(found - text.bytes) : text.length;
         if (count < room)
-            fields[count] = slice_trim(field);
+            fields[count] = slice_trim(slice_part(text, begin, end));
+        begin = end + 1;
     }
     return count;
 }

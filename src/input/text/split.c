@@ -5,7 +5,17 @@
 
 #include <unictype.h>
 
+static bool all_letters(Slice run) {
+    bool all = true;
+    for (size_t i = 0; i < run.length; i++)
+        all &= is_lower((char)(run.bytes[i] | ('a' - 'A')));
+    return all;
+}
+
 static bool add_words(Reading *reading, Slice run) {
+    if (all_letters(run))
+        return reading_add_word(reading, run);
+
     Buffer *breaks = &reading->breaks;
     if (!buffer_reserve(breaks, run.length))
         return FAIL_MEMORY(reading->error);
@@ -26,12 +36,12 @@ static bool add_words(Reading *reading, Slice run) {
 
 /* The white space before a run, which counts only between two of them. */
 static bool add_gap(Reading *reading) {
-    Slice gap = slice_of_buffer(&reading->gap);
-    bool wanted = gap.length && reading->within_text;
+    Slice gap = reading->split == SPLIT_BYTES ? slice_of_buffer(&reading->gap) : SLICE(" ");
+    bool wanted = reading->after_space && reading->within_text;
     reading->gap.length = 0;
+    reading->after_space = false;
     reading->within_text = true;
-    return !wanted ||
-           reading_add_characters(reading, reading->split == SPLIT_BYTES ? gap : SLICE(" "));
+    return !wanted || reading_add_characters(reading, gap);
 }
 
 static bool add_piece(Reading *reading, Slice piece) {
@@ -62,9 +72,8 @@ static bool add_run(Reading *reading, Slice run, bool ascii) {
 }
 
 static bool add_space(Reading *reading, Slice space) {
-    bool kept =
-        reading->split == SPLIT_BYTES || (reading->split == SPLIT_CHARS && !reading->gap.length);
-    if (kept && !buffer_append(&reading->gap, space.bytes, space.length))
+    reading->after_space = true;
+    if (reading->split == SPLIT_BYTES && !buffer_append(&reading->gap, space.bytes, space.length))
         return FAIL_MEMORY(reading->error);
     return space.bytes[0] != '\n' || ++reading->line_ends < 2 || reading_end_sentence(reading);
 }
