@@ -38,7 +38,8 @@ static char next_byte(Edge *edge) {
             return ' ';
     }
     edge->token.length--;
-    return to_lower(edge->backward ? edge->token.bytes[edge->token.length] : *edge->token.bytes++);
+    return to_lower(
+        *(edge->backward ? edge->token.bytes + edge->token.length : edge->token.bytes++));
 }
 
 static bool is_significant(char c) {

@@ -21,6 +21,7 @@ static const Case cases[] = {
     {"text\tNN\n\n", "text|NN", DEFAULTS},
     {"a\tb\tc\nd\te\n", "!:2: 2 columns, but line 1 has 3", DEFAULTS},
     {TEN("a b\nc d\n\n") "e\n", "!:31: 1 column, but line 1 has 2", DEFAULTS},
+    {"My corpus\na\tA\nb\tB\n", "!:2: 2 columns, but line 1 has 1", DEFAULTS},
     {"a\t\tc\n", "!:1: column 2 is empty", DEFAULTS},
     {"a\t\tc\n", "a", {.single_factor = true}},
     {TEN("a\ta\ta\ta\ta\ta\ta\t"), "!70 factors, but the limit is 64", DEFAULTS},

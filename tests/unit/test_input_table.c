@@ -68,6 +68,8 @@ static const Case cases[] = {
      {.split = SPLIT_SPACES}},
     {"label\ttext\nx\t\"a\" b\ny\t\"c\n", "[x] \"a\" b == [y] \"c", {.split = SPLIT_SPACES}},
     {"label\ttext\nx\t\"a\nb\"\ny\t\"c \"\"d\"\n", "[x] a b == [y] c \"d", {.split = SPLIT_SPACES}},
+    {"label\ttext\nx\t\"a b\ny\tc d\"\n", BOTH, DEFAULTS},
+    {"label,text\nx,\"a\n<article>\nb\"\n", "[x] a article b", DEFAULTS},
     {"sentence\tlabel\na b\tx\nc d\ty\n", BOTH, DEFAULTS},
     {"review,sentiment\na b,x\nc d,y\n", BOTH, DEFAULTS},
     {",label,utterance\n0,x,a b\n1,y,c d\n", BOTH, DEFAULTS},

@@ -180,7 +180,8 @@ static bool judge_columns(Reading *reading, Source preview, InputFormat *format)
         return false;
     Census census = take_census(reading, preview);
     bool header = survey_has_header(&survey) && (survey.columns > 1 || survey.names == NAMES_BOTH);
-    if (!census.marks && (header || options_mean_table(reading))) {
+    bool quoted_marks = header && survey.dialect.quoting; /* a cell may hold lines of HTML */
+    if (quoted_marks || (!census.marks && (header || options_mean_table(reading)))) {
         *format = INPUT_TABLE;
         return true;
     }

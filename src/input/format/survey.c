@@ -150,30 +150,40 @@ static bool survey_rows(Reading *reading, Source preview, Row *row, Survey *surv
     return ok || FAIL_MEMORY(reading->error);
 }
 
-/* Quotes in a TSV file are text, unless the program that wrote it plainly used them as CSV does. */
-static bool has_quoted_tabs(Source preview, Row *row, const Survey *survey) {
-    bool needed = false, always = true;
-    while (row_next(&preview, (Dialect){'\t', true}, row)) {
-        needed = needed || row->needed_quotes || (row->quoted && row->line == survey->first_line);
-        always = always && row->quoted >= row->filled;
-    }
-    bool cut_short = preview.next == preview.ready && preview.ready < preview.text.length;
-    if (preview.failed && !cut_short)
-        return false;
-    return always || (needed && survey->names);
-}
-
 static bool survey_dialect(Reading *reading, Source preview, Dialect dialect, Row *row,
                            Survey *survey) {
     *survey = (Survey){.dialect = dialect};
-    if (!find_first_row(reading, preview, row, survey))
-        return false;
-    if (dialect.delimiter == '\t' && !has_quoted_tabs(preview, row, survey)) {
-        *survey = (Survey){.dialect = {'\t', false}};
-        if (!find_first_row(reading, preview, row, survey))
-            return false;
+    return find_first_row(reading, preview, row, survey) &&
+           survey_rows(reading, preview, row, survey);
+}
+
+/* Quotes in a TSV file are text, unless the program that wrote it plainly used them as CSV does. */
+static bool has_quoted_tabs(Source preview, Row *row, const Survey *quoted, const Survey *plain) {
+    bool needed = false, always = true, joins_lines = false;
+    while (row_next(&preview, quoted->dialect, row)) {
+        needed = needed || row->needed_quotes || (row->quoted && row->line == quoted->first_line);
+        always = always && row->quoted >= row->filled;
+        joins_lines = joins_lines || preview.line > row->line;
     }
-    return survey_rows(reading, preview, row, survey);
+    bool cut_short = preview.next == preview.ready && preview.ready < preview.text.length;
+    bool two_strays = joins_lines && plain->regular == plain->rows;
+    if ((preview.failed && !cut_short) || !quoted->rows)
+        return false;
+    return always || (needed && quoted->names && !two_strays);
+}
+
+static bool survey_delimiter(Reading *reading, Source preview, char delimiter, Row *row,
+                             Survey *survey) {
+    if (!survey_dialect(reading, preview, (Dialect){delimiter, delimiter != ' '}, row, survey))
+        return false;
+    if (delimiter != '\t')
+        return true;
+    Survey plain;
+    if (!survey_dialect(reading, preview, (Dialect){delimiter, false}, row, &plain))
+        return false;
+    if (!has_quoted_tabs(preview, row, survey, &plain))
+        *survey = plain;
+    return true;
 }
 
 bool survey_first_row_recurs(const Survey *survey) {
@@ -202,8 +212,7 @@ bool survey_table(Reading *reading, Source preview, Survey *best) {
     bool ok = true;
     for (const char *delimiter = delimiters; ok && *delimiter; delimiter++) {
         Survey survey;
-        ok = survey_dialect(reading, preview, (Dialect){*delimiter, *delimiter != ' '}, &row,
-                            &survey);
+        ok = survey_delimiter(reading, preview, *delimiter, &row, &survey);
         if (delimiter == delimiters || fit(&survey) > fit(best))
             *best = survey;
     }

@@ -32,23 +32,23 @@ LineKind tokens_classify(Slice line, TokenColumns columns, Tag *tag) {
     }
 }
 
-static char separator_in(Slice line) {
-    return slice_has(slice_trim(line), '\t') ? '\t' : ' ';
+static size_t count_columns(Slice line, char separator) {
+    return slice_fields(slice_trim_end(line), separator, NULL, 0);
 }
 
-static TokenColumns columns_in(Slice line) {
-    char separator = separator_in(line);
-    return (TokenColumns){separator, slice_fields(slice_trim_end(line), separator, NULL, 0)};
-}
-
-/* Those of the first sure token, which tell whether a '#' before it is one as well. */
+/* The columns of the first sure token tell whether a '#' before it is one as well. */
 static TokenColumns first_columns(Source preview) {
     TokenColumns unknown = {' ', 0};
+    Slice first = SLICE("");
+    char separator = ' ';
     Tag tag;
-    for (Slice line; source_next(&preview, &line);)
-        if (tokens_classify(line, unknown, &tag) == LINE_TOKEN)
-            return columns_in(line);
-    return unknown;
+    for (Slice line; separator == ' ' && source_next(&preview, &line);) {
+        if (tokens_classify(line, unknown, &tag) != LINE_TOKEN)
+            continue;
+        first = first.length ? first : line;
+        separator = slice_has(slice_trim(line), '\t') ? '\t' : ' ';
+    }
+    return (TokenColumns){separator, count_columns(first, separator)};
 }
 
 typedef struct {
@@ -74,7 +74,9 @@ static bool read_token(Tokens *tokens, Slice line) {
     Reading *reading = tokens->outline.reading;
     if (!tokens->first_line) {
         tokens->first_line = reading->source.line;
-        tokens->columns = columns_in(line);
+        if (slice_has(slice_trim(line), '\t')) /* the preview may have held only comments */
+            tokens->columns.separator = '\t';
+        tokens->columns.count = count_columns(line, tokens->columns.separator);
         if (!factors_of_columns(reading, tokens->columns.count))
             return false;
     }

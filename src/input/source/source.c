@@ -184,6 +184,9 @@ bool source_next(Source *source, Slice *line) {
 }
 
 bool source_preview(Source *source, Source *preview) {
+    size_t first_length; /* the first line comes whole, as a label may follow a genome */
+    if (!measure_line(source, &first_length) && source->failed)
+        return false;
     while (!source->ended && source->ready < PREVIEW_BYTES &&
            line_at(source, source->ready) <= PREVIEW_LINES)
         if (!refill(source))
