@@ -21,13 +21,16 @@ static bool refuse_if_output(void *context, const char *path, Error *error) {
     return true;
 }
 
+static bool is_folder(const char *path) {
+    struct stat file;
+    return !is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
 static bool spare_documents(Outputs *outputs, TextList paths, Error *error) {
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-        struct stat file;
-        bool folder = !is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
-        if (folder ? !input_visit_files(path, refuse_if_output, outputs, error)
-                   : !refuse_if_output(outputs, path, error))
+        if (is_folder(path) ? !input_visit_files(path, refuse_if_output, outputs, error)
+                            : !refuse_if_output(outputs, path, error))
             return false;
     }
     return true;
@@ -45,6 +48,23 @@ static bool spare_inputs(Outputs *outputs, const Arguments *arguments, Error *er
                 return false;
     return spare_documents(outputs, arguments->inputs, error) &&
            spare_documents(outputs, arguments->values[OPT_TRAIN], error);
+}
+
+/* This run is right, but the next would have one more row or column. */
+static void warn_if_among_documents(const Outputs *outputs, TextList paths,
+                                    const Reporter *reporter) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!is_folder(paths.items[i]))
+            continue;
+        for (OutputRole role = 0; role < OUTPUT_COUNT; role++) {
+            const Sink *sink = &outputs->streams[role].sink;
+            if (sink->kind == SINK_FILE && would_be_document(sink->target, paths.items[i]))
+                report(reporter, REPORT_WARNING,
+                       "%s: it lies in the input folder %s, so a later run would read it as a "
+                       "document; move it out",
+                       sink->name, paths.items[i]);
+        }
+    }
 }
 
 static bool keep_apart(const Outputs *outputs, Error *error) {
@@ -67,7 +87,8 @@ static bool spare_terminal(const Stream *stream, const Request *request, Error *
     return true;
 }
 
-bool outputs_locate(Outputs *outputs, const Request *request, Error *error) {
+bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *reporter,
+                    Error *error) {
     for (OutputRole role = 0; role < OUTPUT_COUNT; role++) {
         const char *path = request->outputs[role];
         if (!path)
@@ -76,8 +97,11 @@ bool outputs_locate(Outputs *outputs, const Request *request, Error *error) {
         if (!sink_locate(&outputs->streams[role].sink, path, error))
             return false;
     }
-    return keep_apart(outputs, error) && spare_inputs(outputs, request->arguments, error) &&
-           spare_terminal(&outputs->streams[OUTPUT_MAIN], request, error);
+    if (!keep_apart(outputs, error) || !spare_inputs(outputs, request->arguments, error))
+        return false;
+    warn_if_among_documents(outputs, request->input.inputs, reporter);
+    warn_if_among_documents(outputs, request->input.train, reporter);
+    return spare_terminal(&outputs->streams[OUTPUT_MAIN], request, error);
 }
 
 bool outputs_open(Outputs *outputs, Error *error) {

@@ -10,7 +10,8 @@ typedef struct {
 
 /* Refuses outputs that cannot be written, or that would destroy an input or each other. Changes
  * nothing. The caller releases a zeroed `outputs` even after a failure. */
-MUST_CHECK bool outputs_locate(Outputs *outputs, const Request *request, Error *error);
+MUST_CHECK bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *reporter,
+                               Error *error);
 
 /* Call these while no other thread runs. */
 MUST_CHECK bool outputs_open(Outputs *outputs, Error *error);

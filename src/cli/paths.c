@@ -39,6 +39,17 @@ bool real_folder(const char *path, char folder[PATH_MAX]) {
     return resolve_prefix(path, slash ? (size_t)(slash - path) + 1 : 0, folder);
 }
 
+bool would_be_document(const char *path, const char *folder) {
+    const char *slash = strrchr(path, '/');
+    char inner[PATH_MAX], outer[PATH_MAX];
+    if (!realpath(folder, outer) || !real_folder(path, inner) ||
+        !extend(inner, slash ? slash + 1 : path))
+        return false;
+    size_t length = strlen(outer);
+    return strncmp(inner, outer, length) == 0 && inner[length] == '/' &&
+           !strstr(inner + length, "/.");
+}
+
 static bool make_absolute(const char *path, char absolute[PATH_MAX]) {
     absolute[0] = '\0';
     return (path[0] == '/' || resolve_prefix("", 0, absolute)) && extend(absolute, path);

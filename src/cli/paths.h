@@ -10,6 +10,9 @@ bool is_standard_input(const char *path);
 /* Whether both exist and are one file. */
 bool same_path(const char *a, const char *b);
 
+/* Whether a file made at `path` would be read as a document of `folder`. */
+bool would_be_document(const char *path, const char *folder);
+
 /* The folder that holds `path`, with no links and with a closing slash. These two functions set
  * errno when they fail. */
 bool real_folder(const char *path, char folder[PATH_MAX]);

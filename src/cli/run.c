@@ -44,7 +44,7 @@ static ProgressStyle progress_style(const Request *request, const Sink *sink) {
 static bool begin(Run *run, Error *error) {
     const Request *request = run->request;
     const Stream *settings = stream_of(run, OUTPUT_SETTINGS);
-    if (!outputs_locate(&run->outputs, request, error) ||
+    if (!outputs_locate(&run->outputs, request, &run->reporter, error) ||
         (settings &&
          !settings_record_options(&run->saved_settings, request, &settings->sink, error)))
         return false;

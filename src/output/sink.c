@@ -92,15 +92,35 @@ static bool locate_inherited(Sink *sink, int descriptor, Error *error) {
     return true;
 }
 
+/* A file may be writable and yet not replaceable, which rename would tell only after all the work:
+ * another user's in a folder such as /tmp, or one mounted by itself into a container. */
+static bool can_replace(const Sink *sink, const struct stat *folder) {
+    uid_t user = geteuid();
+    if (folder->st_mode & S_ISVTX && user && user != sink->status.st_uid && user != folder->st_uid)
+        return false;
+#ifdef STATX_ATTR_MOUNT_ROOT
+    struct statx file;
+    if (statx(AT_FDCWD, sink->target, 0, 0, &file) == 0)
+        return !(file.stx_attributes & STATX_ATTR_MOUNT_ROOT);
+#endif
+    return true;
+}
+
 static bool locate_file(Sink *sink, Error *error) {
-    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    struct stat folder;
     sink->kind = SINK_FILE;
-    if (!sibling(folder, sink->target, ".") || (!sink->exists && stat(folder, &sink->status) != 0))
+    if (!sibling(path, sink->target, ".") || stat(path, &folder) != 0)
         return fail(sink, errno, error);
-    if (access(folder, W_OK) != 0)
+    if (access(path, W_OK) != 0)
         return FAIL(error, "%s: cannot create a file in its folder: %s; write elsewhere",
                     sink->name, strerror(errno));
-    return true;
+    if (!sink->exists)
+        sink->status = folder;
+    return !sink->exists || can_replace(sink, &folder) ||
+           FAIL(error,
+                "%s: cannot be replaced, as it is another user's or a mount point; write elsewhere",
+                sink->name);
 }
 
 bool sink_locate(Sink *sink, const char *path, Error *error) {
@@ -112,12 +132,14 @@ bool sink_locate(Sink *sink, const char *path, Error *error) {
     if (descriptor >= 0)
         return locate_inherited(sink, descriptor, error);
     sink->exists = stat(path, &sink->status) == 0;
+    if (sink->exists && S_ISDIR(sink->status.st_mode))
+        return fail(sink, EISDIR, error);
     if (sink->exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return fail(sink, errno, error);
     if (!sink->exists || S_ISREG(sink->status.st_mode))
         return locate_file(sink, error);
     sink->kind = SINK_SPECIAL;
-    return !S_ISDIR(sink->status.st_mode) || fail(sink, EISDIR, error);
+    return true;
 }
 
 static bool same_file(const struct stat *a, const struct stat *b) {
@@ -193,7 +215,7 @@ bool sink_open(Sink *sink, Error *error) {
         sink->owns_descriptor = true;
     }
     /* A pipe that holds a whole block lets its reader work while we do. A refusal is harmless. */
-    if (S_ISFIFO(sink->status.st_mode))
+    if (S_ISFIFO(sink->status.st_mode) && fcntl(sink->descriptor, F_GETPIPE_SZ) < PIPE_BYTES)
         fcntl(sink->descriptor, F_SETPIPE_SZ, PIPE_BYTES);
     return true;
 }
