@@ -1,8 +1,12 @@
 #include "input/guards.h"
 
+#include "base/memory.h"
 #include "input/factors.h"
+#include "input/text/unicode.h"
 
-enum { EDGE_BYTES = 256 };
+#include <stdlib.h>
+
+enum { EDGE_BYTES = 256, MOST_CLASSES = 10000 };
 
 bool guard_missing_labels(const Reading *reading, Span documents) {
     const Corpus *corpus = reading->corpus;
@@ -110,6 +114,40 @@ static void warn_of_blank_column(const Reading *reading, const Factor *factor) {
                lemma ? "word forms stand in for lemmas" : "most tokens match in it");
 }
 
+/* Gives `folded` one symbol for all the labels that differ only in case. */
+static bool fold_label(Reading *reading, Symbol label, Vocabulary *folded, Symbol *symbol) {
+    Slice text = slice_of(vocabulary_text(&reading->corpus->labels, label));
+    return unicode_fold(&text, &reading->folded) &&
+           vocabulary_add(folded, text.bytes, text.length, symbol);
+}
+
+static bool warn_of_twin_labels(Reading *reading) {
+    const Vocabulary *labels = &reading->corpus->labels;
+    size_t count = smaller(labels->count, MOST_CLASSES), twins = 0;
+    Symbol *first_of = allocate(count, sizeof *first_of), example[2] = {0, 0};
+    Vocabulary folded = {0};
+    bool ok = first_of != NULL;
+    for (Symbol label = 0, symbol; ok && label < count; label++) {
+        size_t known = folded.count;
+        ok = fold_label(reading, label, &folded, &symbol);
+        if (ok && symbol == known) {
+            first_of[symbol] = label;
+        } else if (ok && !twins++) {
+            example[0] = label;
+            example[1] = first_of[symbol];
+        }
+    }
+    if (ok && twins)
+        report(reading->reporter, REPORT_WARNING,
+               "%zu label%s from another only in case, as '%.60s' from '%.60s'; each is a class of "
+               "its own, so spell them alike if they are one",
+               twins, twins == 1 ? " differs" : "s differ", vocabulary_text(labels, example[0]),
+               vocabulary_text(labels, example[1]));
+    free(first_of);
+    vocabulary_free(&folded);
+    return ok || FAIL_MEMORY(reading->error);
+}
+
 bool guard_corpus(Reading *reading) {
     const Corpus *corpus = reading->corpus;
     Tally leaks = {0};
@@ -132,5 +170,5 @@ bool guard_corpus(Reading *reading) {
          "not UTF-8, and read as Windows-1252; if that is wrong, give --encoding");
     for (size_t d = 0; d < corpus->factor_count && reading->shape.columns > 1; d++)
         warn_of_blank_column(reading, &corpus->factors[d]);
-    return true;
+    return warn_of_twin_labels(reading);
 }

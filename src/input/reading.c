@@ -204,7 +204,7 @@ bool reading_end_document(Reading *reading, size_t line, Symbol label, Symbol id
 
 static bool intern_name(Reading *reading, Vocabulary *names, Slice text, Symbol *symbol) {
     *symbol = NO_SYMBOL;
-    text = slice_trim(text);
+    text = unicode_trim(text);
     return !text.length || (compose(reading, &text) && intern(reading, names, text, symbol) &&
                             count_growth(reading, sizeof(VocabularySlot)));
 }

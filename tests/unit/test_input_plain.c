@@ -60,6 +60,7 @@ static const Case cases[] = {
     {"__label__x a b\nc __label__y d\ne x__label__z __label__x\n__label__y\n",
      "[x] a b == [y] c d == [x] e x__label__z == [y]", DEFAULTS},
     {"__label__x\ta __label__x b\n", "[x] a ~ b", {.split = SPLIT_CHARS}},
+    {"__label__x\u00a0a\u00a0b\n\u00a0\nc\u3000__label__y\n", "[x] a b == [y] c", DEFAULTS},
     {"__label__x __label__y a\n", "!:1: more than one label", DEFAULTS},
     {"{\"text\": \"a b\"}\n", "!looks like JSON", DEFAULTS},
     {"[\n  {\n", "!looks like JSON", DEFAULTS},

@@ -70,6 +70,7 @@ static const Case cases[] = {
     {"label\ttext\nx\t\"a\nb\"\ny\t\"c \"\"d\"\n", "[x] a b == [y] c \"d", {.split = SPLIT_SPACES}},
     {"label\ttext\nx\t\"a b\ny\tc d\"\n", BOTH, DEFAULTS},
     {"label,text\nx,\"a\n<article>\nb\"\n", "[x] a article b", DEFAULTS},
+    {"\u00a0label,text\u00a0\nx\u00a0,a b\ny,c d\n", BOTH, DEFAULTS},
     {"sentence\tlabel\na b\tx\nc d\ty\n", BOTH, DEFAULTS},
     {"review,sentiment\na b,x\nc d,y\n", BOTH, DEFAULTS},
     {",label,utterance\n0,x,a b\n1,y,c d\n", BOTH, DEFAULTS},

@@ -2,6 +2,7 @@
 #include "input/factors.h"
 #include "input/format/format.h"
 #include "input/text/split.h"
+#include "input/text/unicode.h"
 
 #define LABEL_PREFIX SLICE("__label__")
 
@@ -12,7 +13,9 @@ static size_t find_label(Slice text) {
         if (!found)
             break;
         at = (size_t)(found - text.bytes);
-        if ((!at || is_space(found[-1])) && slice_starts(slice_from(text, at), LABEL_PREFIX))
+        Slice before = slice_part(text, 0, at);
+        if (slice_starts(slice_from(text, at), LABEL_PREFIX) &&
+            (!at || unicode_is_space(take_last_character(&before))))
             return at;
     }
     return text.length;
@@ -30,9 +33,11 @@ static bool read_line(Reading *reading, Slice rest) {
     for (size_t at; (at = find_label(rest)) < rest.length;) {
         if (!split_text(reading, slice_part(rest, 0, at)))
             return false;
-        rest = slice_from(rest, at);
-        Slice name = slice_from(slice_take_word(&rest), LABEL_PREFIX.length);
-        rest = slice_trim(rest);
+        rest = slice_from(rest, at + LABEL_PREFIX.length);
+        bool ascii;
+        size_t space;
+        Slice name = slice_part(rest, 0, unicode_measure_run(rest, &ascii, &space));
+        rest = slice_from(rest, name.length + space);
         Symbol earlier = label;
         if (!reading_label(reading, name, &label))
             return false;
@@ -48,7 +53,8 @@ bool read_lines(Reading *reading) {
     if (!factors_of_text(reading, SPLIT_WORDS))
         return false;
     for (Slice line; reading_next_line(reading, &line);)
-        if ((slice_trim(line).length || reading->options->keep_empty) && !read_line(reading, line))
+        if ((unicode_trim(line).length || reading->options->keep_empty) &&
+            !read_line(reading, line))
             return false;
     return !reading->source.failed;
 }

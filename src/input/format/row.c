@@ -1,6 +1,7 @@
 #include "input/format/row.h"
 
 #include "base/memory.h"
+#include "input/text/unicode.h"
 
 #include <stdlib.h>
 
@@ -99,7 +100,7 @@ static void trim_cells(Row *row) {
     row->padded = slice_starts(row_cell(row, 1), SLICE(" "));
     row->filled = row->width = 0;
     for (size_t i = 0; i < row->count; i++) {
-        row->cells[i] = slice_trim(row->cells[i]);
+        row->cells[i] = unicode_trim(row->cells[i]);
         if (row->cells[i].length) {
             row->filled++;
             row->width = i + 1;

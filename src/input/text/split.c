@@ -3,8 +3,6 @@
 #include "input/text/sentence.h"
 #include "input/text/unicode.h"
 
-#include <unictype.h>
-
 static bool all_letters(Slice run) {
     bool all = true;
     for (size_t i = 0; i < run.length; i++)
@@ -78,28 +76,10 @@ static bool add_space(Reading *reading, Slice space) {
     return space.bytes[0] != '\n' || ++reading->line_ends < 2 || reading_end_sentence(reading);
 }
 
-/* The length of the run that starts `text`, and of the white space character after it. */
-static size_t measure_run(Slice text, bool *ascii, size_t *space) {
-    *ascii = true;
-    for (size_t at = 0;; at += *space) {
-        while (at < text.length && (signed char)text.bytes[at] > ' ')
-            at++;
-        if (at == text.length) {
-            *space = 0;
-            return at;
-        }
-        ucs4_t character;
-        *space = first_character(slice_from(text, at), &character);
-        if (character < 0x80 ? is_space((char)character) : uc_is_property_white_space(character))
-            return at;
-        *ascii = *ascii && character < 0x80;
-    }
-}
-
 bool split_text(Reading *reading, Slice text) {
     while (text.length) {
         bool ascii;
-        size_t space, length = measure_run(text, &ascii, &space);
+        size_t space, length = unicode_measure_run(text, &ascii, &space);
         if ((length && !add_run(reading, slice_part(text, 0, length), ascii)) ||
             (space && !add_space(reading, slice_part(text, length, length + space))))
             return false;

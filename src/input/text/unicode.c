@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <unicase.h>
-#include <unictype.h>
 #include <uninorm.h>
 #include <uniwbrk.h>
 
@@ -20,6 +19,18 @@ ucs4_t take_last_character(Slice *text) {
     const uint8_t *start = u8_prev(&character, begin + text->length, begin);
     text->length = start ? (size_t)(start - begin) : text->length - 1;
     return start ? character : 0xfffd;
+}
+
+Slice unicode_trim(Slice text) {
+    for (Slice shorter = text; unicode_is_space(take_last_character(&shorter));)
+        text = shorter;
+    for (ucs4_t character; text.length;) {
+        size_t length = first_character(text, &character);
+        if (!unicode_is_space(character))
+            break;
+        text = slice_from(text, length);
+    }
+    return text;
 }
 
 static bool all_ascii(Slice text) {

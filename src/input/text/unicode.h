@@ -4,6 +4,7 @@
 
 #include "input/slice.h"
 
+#include <unictype.h>
 #include <unistr.h>
 
 /* A byte that is not UTF-8 reads as U+FFFD. `text` must not be empty. */
@@ -14,6 +15,32 @@ static inline size_t first_character(Slice text, ucs4_t *character) {
     int length = u8_mbtoucr(character, (const uint8_t *)text.bytes, text.length);
     return length < 0 ? 1 : (size_t)length;
 }
+
+static inline bool unicode_is_space(ucs4_t character) {
+    return character < 0x80 ? is_space((char)character) : uc_is_property_white_space(character);
+}
+
+/* The length of the run without white space that starts `text`. Also gives whether that is ASCII,
+ * and the length of the white space character after it. */
+static inline size_t unicode_measure_run(Slice text, bool *ascii, size_t *space) {
+    *ascii = true;
+    for (size_t at = 0;; at += *space) {
+        while (at < text.length && (signed char)text.bytes[at] > ' ')
+            at++;
+        if (at == text.length) {
+            *space = 0;
+            return at;
+        }
+        ucs4_t character;
+        *space = first_character(slice_from(text, at), &character);
+        if (unicode_is_space(character))
+            return at;
+        *ascii = *ascii && character < 0x80;
+    }
+}
+
+/* Drops white space of any kind, such as the no-break spaces of pasted text, from both ends. */
+Slice unicode_trim(Slice text);
 
 /* Takes the last character off `text`; 0 if there is none. */
 ucs4_t take_last_character(Slice *text);
