@@ -1,1 +1,10 @@
-core_sources += files('buffer.c', 'error.c', 'memory.c', 'parallel.c', 'wide.c')
+core_sources += files(
+  'arena.c',
+  'buffer.c',
+  'error.c',
+  'memory.c',
+  'parallel.c',
+  'sort.c',
+  'subnormals.c',
+  'wide.c',
+)

@@ -1,0 +1,11 @@
+/* Sorting for inner loops, where qsort's callback and hidden allocation cost too much. */
+#ifndef SEQGRAM_BASE_SORT_H
+#define SEQGRAM_BASE_SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Ascending. `spare` has room for `count` keys too. */
+void sort_keys(uint64_t *keys, uint64_t *spare, size_t count);
+
+#endif
