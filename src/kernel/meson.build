@@ -1,1 +1,10 @@
-core_sources += files()
+core_sources += files(
+  'extend.c',
+  'forest.c',
+  'reference.c',
+  'reference_gapped.c',
+  'reference_phrase.c',
+  'term.c',
+  'walk.c',
+  'windows.c',
+)

@@ -1,0 +1,168 @@
+/* A subsequence u followed by the letter at position j weighs the sum, over the ends i < j of u, of
+ * lambda^(j-i-1) times u's weight at i, which is one sweep of the document for each distinct u.
+ *
+ * A phrase's frequency in a window is the product over its words of C(copies there, copies used),
+ * less the same product outside the lead. The difference is carried along, to avoid subtracting. */
+#include "kernel/extend.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out) {
+    if (count > out->capacity)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        out->steps[i] = (Step){roots[i].letter, roots[i].document, 1};
+        out->ends[i] = (StepEnd){.place = roots[i].place};
+        if (forest->words) {
+            const WindowWord *word = &forest->words[roots[i].place];
+            out->steps[i].value = word->all - word->rest;
+            out->ends[i] = (StepEnd){roots[i].place, 1, word->rest};
+        }
+    }
+    out->count = count;
+    return true;
+}
+
+/* The positions of a document from which a longer prefix can still grow to a length that counts. */
+static Span open_positions(const Forest *forest, uint32_t document, size_t length) {
+    const Term *term = forest->alphabet->term;
+    Span tokens = term->corpus->documents[forest->documents[document]].tokens;
+    tokens.end -= term->lowest > length + 1 ? term->lowest - length - 1 : 0;
+    return tokens;
+}
+
+INLINE void emit_token(const Alphabet *alphabet, size_t factors, size_t token, Occurrence at,
+                       bool last, Steps *out) {
+    for (size_t d = 0; d < factors; d++) {
+        Letter letter = (Letter)alphabet->first[d] + alphabet->term->factors[d]->symbols[token];
+        if (!last)
+            out->ends[out->count] = at.end;
+        out->steps[out->count++] = (Step){letter, at.document, at.value};
+    }
+}
+
+INLINE bool extend_freely(const Forest *forest, size_t factors, size_t length,
+                          const Occurrence *from, size_t count, bool last, Steps *out) {
+    double lambda = forest->alphabet->term->lambda, value = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t document = from[i].document;
+        Span tokens = open_positions(forest, document, length);
+        bool more = i + 1 < count && from[i + 1].document == document;
+        size_t stop =
+            more ? smaller(from[i + 1].end.place + 1, span_size(tokens)) : span_size(tokens);
+        value += from[i].value;
+        for (uint32_t place = from[i].end.place + 1; place < stop && value != 0; place++) {
+            if (out->count + factors > out->capacity)
+                return false;
+            emit_token(forest->alphabet, factors, tokens.begin + place,
+                       (Occurrence){document, value, {.place = place}}, last, out);
+            value *= lambda;
+        }
+        value = more ? value : 0;
+    }
+    return true;
+}
+
+/* by_gaps[g] is the weight of the occurrences that have g gaps if they go on at this position. */
+static bool emit_by_gaps(const Forest *forest, size_t token, Occurrence at, size_t reach, bool last,
+                         Steps *out) {
+    const Term *term = forest->alphabet->term;
+    if (out->count + term->factor_count * (last ? 1 : reach) > out->capacity)
+        return false;
+    double sum = 0;
+    for (size_t gaps = reach; gaps--;) {
+        at.value = out->by_gaps[gaps];
+        at.end.used = (uint32_t)gaps;
+        sum += at.value;
+        if (!last && at.value != 0)
+            emit_token(forest->alphabet, term->factor_count, token, at, false, out);
+        if (gaps < term->max_gaps)
+            out->by_gaps[gaps + 1] = at.value * term->lambda;
+    }
+    out->by_gaps[0] = 0;
+    at.value = sum;
+    if (last && sum != 0)
+        emit_token(forest->alphabet, term->factor_count, token, at, true, out);
+    return true;
+}
+
+static bool extend_within_limit(const Forest *forest, size_t length, const Occurrence *from,
+                                size_t count, bool last, Steps *out) {
+    size_t limit = forest->alphabet->term->max_gaps;
+    bool fits = true;
+    for (size_t i = 0; i < count && fits;) {
+        uint32_t document = from[i].document, place = from[i].end.place;
+        Span tokens = open_positions(forest, document, length);
+        size_t reach = 0, expiry = 0;
+        do {
+            for (; i < count && from[i].document == document && from[i].end.place == place; i++) {
+                out->by_gaps[from[i].end.used] += from[i].value;
+                reach = larger(reach, (size_t)from[i].end.used + 1);
+                expiry = larger(expiry, place + 1 + limit - from[i].end.used);
+            }
+            if (++place > expiry || place >= span_size(tokens))
+                break;
+            fits = emit_by_gaps(forest, tokens.begin + place,
+                                (Occurrence){document, 0, {.place = place}}, reach, last, out);
+            reach = smaller(reach, limit) + 1;
+        } while (fits);
+        memset(out->by_gaps, 0, reach * sizeof *out->by_gaps);
+    }
+    return fits;
+}
+
+INLINE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
+    out->steps[out->count] = (Step){word->letter, at.document, at.value};
+    if (!last)
+        out->ends[out->count] = at.end;
+    out->count += (size_t)(at.value != 0) | (size_t)(last ? 0 : word->lead_ahead);
+}
+
+INLINE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t count, bool last,
+                          Steps *out) {
+    enum { AHEAD = 8 };
+    for (size_t i = 0; i < count; i++) {
+        Occurrence at = from[i];
+        const WindowWord *word = &forest->words[at.end.place];
+        if (i + AHEAD < count)
+            __builtin_prefetch(&forest->words[from[i + AHEAD].end.place + 1]);
+        if (out->count + word->later + 1 > out->capacity)
+            return false;
+        if (at.end.used < word->all) {
+            uint32_t used = at.end.used, spare = word->rest > used ? word->rest - used : 0;
+            double value = at.value * (word->all - used) + at.end.rest * (word->all - word->rest);
+            StepEnd end = {at.end.place, used + 1, at.end.rest * spare / (used + 1)};
+            emit_word(word, (Occurrence){at.document, value / (used + 1), end}, last, out);
+        }
+        for (uint32_t k = 1; k <= word->later; k++) {
+            double value = at.value * word[k].all + at.end.rest * (word[k].all - word[k].rest);
+            StepEnd end = {at.end.place + k, 1, at.end.rest * word[k].rest};
+            emit_word(&word[k], (Occurrence){at.document, value, end}, last, out);
+        }
+    }
+    return true;
+}
+
+bool extend_prefix(const Forest *forest, size_t length, const Occurrence *from, size_t count,
+                   Steps *out) {
+    const Term *term = forest->alphabet->term;
+    bool last = length + 1 == term->order, fits;
+    Steps steps = *out; /* a local copy stays in registers */
+    steps.count = 0;
+    if (term->kind == TERM_PHRASE)
+        fits = last ? extend_phrase(forest, from, count, true, &steps)
+                    : extend_phrase(forest, from, count, false, &steps);
+    else if (term->max_gaps != NO_GAP_LIMIT) {
+        out->count = 0;
+        return extend_within_limit(forest, length, from, count, last, out);
+    } else if (last && term->factor_count == 1)
+        fits = extend_freely(forest, 1, length, from, count, true, &steps);
+    else
+        fits = extend_freely(forest, term->factor_count, length, from, count, last, &steps);
+    out->count = steps.count;
+    return fits;
+}

@@ -1,0 +1,40 @@
+/* One step down a forest's trie: from where a prefix occurs to where its extensions do. */
+#ifndef SEQGRAM_KERNEL_EXTEND_H
+#define SEQGRAM_KERNEL_EXTEND_H
+
+#include "kernel/forest.h"
+
+typedef struct {
+    Letter letter;
+    uint32_t document;
+    double value;
+} Step;
+
+/* Where a step ended, which only a step that will be extended needs. */
+typedef struct {
+    uint32_t place;
+    uint32_t used; /* gaps so far, or for a phrase, copies of the word at `place` */
+    double rest; /* for a phrase, the ways that miss the lead; `value` counts those that touch it */
+} StepEnd;
+
+typedef struct {
+    uint32_t document;
+    double value;
+    StepEnd end;
+} Occurrence;
+
+typedef struct {
+    Step *steps;
+    StepEnd *ends;
+    size_t count, capacity;
+    double *by_gaps; /* room for max_gaps + 1, zeroed */
+} Steps;
+
+/* Each replaces the steps in `out`, and is false if they do not fit. Documents keep their order. */
+MUST_CHECK bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out);
+
+/* The prefix has `length` letters, and occurs at `from`, in order of document and place. */
+MUST_CHECK bool extend_prefix(const Forest *forest, size_t length, const Occurrence *from,
+                              size_t count, Steps *out);
+
+#endif

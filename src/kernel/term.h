@@ -1,0 +1,73 @@
+/* Each of the four kernels is a sum of terms of two kinds, and engines know only terms. */
+#ifndef SEQGRAM_KERNEL_TERM_H
+#define SEQGRAM_KERNEL_TERM_H
+
+#include "base/wide.h"
+#include "corpus/corpus.h"
+#include "kernel/options.h"
+
+typedef enum { TERM_GAPPED, TERM_PHRASE } TermKind;
+
+/* The sum over lengths m of level(m) * k_m(x, y).
+ *
+ * Powers of two are taken out so that the factor weights add up to between 1 and 2, and no level is
+ * under 1. A self-kernel is then 0 or at least 1, which makes underflow in doubles harmless, and
+ * overflow shows as a value that is not finite. */
+typedef struct {
+    TermKind kind;
+    const Corpus *corpus;
+    size_t factor_count;
+    const Factor *factors[MAX_FACTORS];
+    double weights[MAX_FACTORS]; /* exactly 1 for a single factor */
+    size_t lowest, order;        /* the first and last lengths with a weight that can occur */
+    Wide *wide_levels;           /* by length; NULL if every length weighs 1 */
+    double *levels;              /* the same, and infinite where a double cannot hold it */
+
+    double lambda;
+    size_t max_gaps;
+    bool soft; /* some factor matches by cosine */
+
+    WindowShape window;
+    size_t widest; /* window, in tokens */
+} Term;
+
+static inline double term_level(const Term *term, size_t length) {
+    return term->levels ? term->levels[length] : 1;
+}
+
+static inline Wide term_wide_level(const Term *term, size_t length) {
+    return term->wide_levels ? term->wide_levels[length] : wide_from(1);
+}
+
+/* Terms that are summed before any normalising. */
+typedef struct {
+    Span terms;
+    Wide weight; /* of the sum, or under --normalize-factors, of the normalised sum */
+} Part;
+
+typedef struct {
+    Term *terms;
+    size_t term_count;
+    Part parts[MAX_FACTORS];
+    size_t part_count;
+    bool normalize, normalize_parts;
+} Kernel;
+
+/* The caller frees a zeroed `kernel` even after a failure. */
+MUST_CHECK bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *kernel,
+                             Error *error);
+
+/* Leaves a kernel that is 0 throughout, for a job with no rows. */
+void kernel_drop_terms(Kernel *kernel);
+void kernel_free(Kernel *kernel);
+
+/* With v_p the sum of part p's terms, an entry is the sum of v_p(x, y) * row[p] * column[p]. */
+typedef struct {
+    Wide self; /* before --normalize */
+    Wide row[MAX_FACTORS], column[MAX_FACTORS];
+} DocumentScales;
+
+/* From the document's v_p(x, x) for each part. */
+void kernel_scales(const Kernel *kernel, const Wide *part_selves, DocumentScales *scales);
+
+#endif

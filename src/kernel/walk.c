@@ -1,0 +1,250 @@
+#include "kernel/walk.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/subnormals.h"
+#include "kernel/extend.h"
+
+/* A family on the path from the root, with its children's occurrences in the same places as their
+ * postings had. */
+typedef struct {
+    Child *children;
+    const Occurrence *occurrences;
+    size_t count, steps, next;
+    double prefix_weight;
+    size_t stack_top;
+} Frame;
+
+/* `count` is 0 between families. While steps are dealt out, it is the letter's child. */
+struct Walker {
+    const Alphabet *alphabet;
+    bool sorted;
+    uint32_t *counts;
+    uint64_t *letters, *spare;
+    Steps steps;
+    Posting *postings;
+    Letter *prefix;
+    Frame *frames;
+    char *stack;
+    size_t stack_size, steps_taken;
+};
+
+enum {
+    STEP_BYTES = sizeof(Step) + sizeof(StepEnd) + sizeof(Posting),
+    LAYOUT_SLACK = 8 * CACHE_LINE,
+};
+
+static Walker *lay_out(const Alphabet *alphabet, Arena *arena) {
+    const Term *term = alphabet->term;
+    bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT;
+    Walker *place = TAKE(arena, Walker, 1);
+    Walker walker = {
+        .alphabet = alphabet,
+        .counts = TAKE_ZEROED(arena, uint32_t, alphabet->size),
+        .letters = TAKE(arena, uint64_t, alphabet->size + 1),
+        .spare = TAKE(arena, uint64_t, alphabet->size),
+        .steps.by_gaps = TAKE_ZEROED(arena, double, limited ? term->max_gaps + 1 : 0),
+        .prefix = TAKE(arena, Letter, term->order),
+        .frames = TAKE(arena, Frame, term->order),
+    };
+    if (place)
+        *place = walker;
+    return place;
+}
+
+/* The stack's share of the room, for each step that one family may have. */
+static size_t stack_bytes_a_step(const Term *term) {
+    return (term->order - 1) * (sizeof(Occurrence) + sizeof(Child)) + sizeof(Child);
+}
+
+size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
+    const Term *term = alphabet->term;
+    Arena counter = {0};
+    lay_out(alphabet, &counter);
+    /* A family has at most one step for each position or word, factor, and count of gaps. */
+    bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT && term->order > 2;
+    size_t gap_counts = limited ? term->max_gaps + 1 : 1;
+    arena_take(&counter, (roots + term->widest + term->factor_count + 1),
+               gap_counts * (STEP_BYTES + stack_bytes_a_step(term)));
+    return counter.used + LAYOUT_SLACK;
+}
+
+Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena) {
+    Walker *walker = lay_out(alphabet, &arena);
+    if (arena.used + LAYOUT_SLACK > arena.size)
+        return NULL;
+    /* Families shrink fast with depth, so the stack never gets more than three quarters. */
+    size_t room = arena.size - arena.used - LAYOUT_SLACK;
+    size_t capacity = room / (STEP_BYTES + stack_bytes_a_step(alphabet->term));
+    capacity = larger(capacity, room / STEP_BYTES / 4);
+    capacity = smaller(capacity, UINT32_MAX);
+    walker->sorted = sorted;
+    walker->steps.capacity = capacity;
+    walker->steps.steps = TAKE(&arena, Step, capacity);
+    walker->steps.ends = TAKE(&arena, StepEnd, capacity);
+    walker->postings = TAKE(&arena, Posting, capacity);
+    walker->stack_size = room - capacity * STEP_BYTES;
+    walker->stack = TAKE(&arena, char, walker->stack_size);
+    return walker;
+}
+
+size_t walker_steps(const Walker *walker) {
+    return walker->steps_taken;
+}
+
+/* Lists the steps' distinct letters and counts the steps of each. */
+static size_t count_letters(Walker *walker) {
+    size_t count = 0;
+    for (size_t i = 0; i < walker->steps.count; i++) {
+        Letter letter = walker->steps.steps[i].letter;
+        walker->letters[count] = letter;
+        count += walker->counts[letter]++ == 0;
+    }
+    if (walker->sorted)
+        sort_keys(walker->letters, walker->spare, count);
+    return count;
+}
+
+static void deal_occurrences(Walker *walker, Child *children, size_t count, Occurrence *out) {
+    const Steps *steps = &walker->steps;
+    for (size_t i = 0; i < steps->count; i++) {
+        Step step = steps->steps[i];
+        out[children[walker->counts[step.letter]].end++] =
+            (Occurrence){step.document, step.value, steps->ends[i]};
+    }
+    for (size_t c = 0; c < count; c++)
+        children[c].end = children[c].first;
+}
+
+/* Steps come in order of document, so those to be summed arrive one after another. */
+static void deal_postings(Walker *walker, Child *children, size_t count) {
+    Posting *postings = walker->postings;
+    for (size_t c = 0; c < count; c++)
+        postings[children[c].first] = (Posting){0, UINT32_MAX};
+    for (size_t i = 0; i < walker->steps.count; i++) {
+        Step step = walker->steps.steps[i];
+        Child *child = &children[walker->counts[step.letter]];
+        uint32_t end = child->end, latest = end - (end > child->first);
+        bool same = postings[latest].document == step.document;
+        double values[2] = {step.value, step.value + postings[latest].value};
+        postings[end - same] = (Posting){values[same], step.document};
+        child->end = end + !same;
+    }
+}
+
+/* Groups the steps by letter into the family at `depth`. */
+static bool push_family(Walker *walker, size_t depth, double prefix_weight) {
+    size_t count = count_letters(walker), steps = walker->steps.count;
+    bool last = depth + 1 == walker->alphabet->term->order;
+    size_t base = depth ? walker->frames[depth - 1].stack_top : 0;
+    size_t middle = base + count * sizeof(Child);
+    size_t top = middle + (last ? 0 : steps * sizeof(Occurrence));
+    if (top <= walker->stack_size) {
+        Child *children = (Child *)(walker->stack + base);
+        Occurrence *occurrences = (Occurrence *)(walker->stack + middle);
+        for (uint32_t c = 0, first = 0; c < count; c++) {
+            Letter letter = (Letter)walker->letters[c];
+            children[c] = (Child){letter, first, first, false};
+            first += walker->counts[letter];
+            walker->counts[letter] = c;
+        }
+        if (!last)
+            deal_occurrences(walker, children, count, occurrences);
+        deal_postings(walker, children, count);
+        walker->frames[depth] =
+            (Frame){children, occurrences, count, steps, last ? count : 0, prefix_weight, top};
+    }
+    for (size_t c = 0; c < count; c++)
+        walker->counts[walker->letters[c]] = 0;
+    walker->steps_taken += steps;
+    return top <= walker->stack_size;
+}
+
+/* Finds the steps of the next family in depth-first order, and sets its depth and weight. There are
+ * no steps when the walk is over. */
+static bool step_down(Walker *walker, const Forest *forest, size_t *depth, double *weight) {
+    walker->steps.count = 0;
+    for (size_t at = *depth; !walker->steps.count;) {
+        Frame *frame = &walker->frames[at];
+        if (frame->next == frame->count) {
+            if (at-- == 0)
+                break;
+            continue;
+        }
+        const Child *child = &frame->children[frame->next++];
+        if (child->skip)
+            continue;
+        size_t end = frame->next < frame->count ? child[1].first : frame->steps;
+        if (!extend_prefix(forest, at + 1, frame->occurrences + child->first, end - child->first,
+                           &walker->steps))
+            return false;
+        walker->prefix[at] = child->letter;
+        *weight = frame->prefix_weight * alphabet_weight(walker->alphabet, child->letter);
+        *depth = at + 1;
+    }
+    return true;
+}
+
+static WalkResult walk_roots(Walker *walker, const Forest *forest, const Root *roots, size_t count,
+                             FamilyVisitor *visit, void *context) {
+    size_t depth = 0;
+    double weight = 1;
+    if (!extend_roots(forest, roots, count, &walker->steps))
+        return WALK_NO_ROOM;
+    while (walker->steps.count) {
+        if (!push_family(walker, depth, weight))
+            return WALK_NO_ROOM;
+        const Frame *frame = &walker->frames[depth];
+        Family family = {depth + 1,       walker->prefix, weight,
+                         frame->children, frame->count,   walker->postings};
+        if (!visit(context, &family))
+            return WALK_STOPPED;
+        if (!step_down(walker, forest, &depth, &weight))
+            return WALK_NO_ROOM;
+    }
+    return WALK_DONE;
+}
+
+WalkResult walk_letters(Walker *walker, const Forest *forest, const Root *sorted,
+                        const uint32_t *ends, Span letters, FamilyVisitor *visit, void *context) {
+    unsigned long mode = subnormals_flush();
+    WalkResult result = WALK_DONE;
+    for (size_t letter = letters.begin; letter < letters.end && result == WALK_DONE; letter++) {
+        uint32_t first = letter ? ends[letter - 1] : 0;
+        result = walk_roots(walker, forest, sorted + first, ends[letter] - first, visit, context);
+    }
+    subnormals_restore(mode);
+    return result;
+}
+
+static SmallWalker lay_out_small(const Alphabet *alphabet, size_t roots, Arena *arena) {
+    size_t bytes = forest_bytes(alphabet->term, roots);
+    uint32_t *places = TAKE_ZEROED(arena, uint32_t, alphabet->size);
+    return (SmallWalker){NULL, alphabet, places, {TAKE(arena, char, bytes), 0, bytes}};
+}
+
+size_t small_walker_bytes(const Alphabet *alphabet, size_t roots) {
+    Arena counter = {0};
+    lay_out_small(alphabet, roots, &counter);
+    return counter.used + walker_bytes(alphabet, roots);
+}
+
+bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots, bool sorted,
+                      Arena arena) {
+    *small = lay_out_small(alphabet, roots, &arena);
+    small->walker = walker_new(alphabet, sorted, arena);
+    return small->walker != NULL;
+}
+
+WalkResult walk_documents(const SmallWalker *small, const size_t *documents, size_t count,
+                          FamilyVisitor *visit, void *context) {
+    Forest forest;
+    Arena room = small->forest_room;
+    if (!forest_build(&forest, small->alphabet, documents, count, small->places, &room))
+        return WALK_NO_ROOM;
+    unsigned long mode = subnormals_flush();
+    WalkResult result =
+        walk_roots(small->walker, &forest, forest.roots, forest.root_count, visit, context);
+    subnormals_restore(mode);
+    return result;
+}

@@ -1,0 +1,70 @@
+/* Visits every feature of a forest once, with its value in each document that has it. Distinct
+ * prefixes are extended along the trie, so the work follows features, not sets of positions. */
+#ifndef SEQGRAM_KERNEL_WALK_H
+#define SEQGRAM_KERNEL_WALK_H
+
+#include "kernel/forest.h"
+
+/* A feature's value, before any weight, in a document of the forest. */
+typedef struct __attribute__((packed, aligned(4))) {
+    double value;
+    uint32_t document;
+} Posting;
+
+typedef struct {
+    Letter letter;
+    uint32_t first, end; /* its postings, in ascending order of document */
+    bool skip;           /* a visitor sets this to leave out the feature's extensions */
+} Child;
+
+/* The features that extend one prefix by a letter. A feature adds to the term its two values, times
+ * its length's level, times the weights of its letters. */
+typedef struct {
+    size_t length; /* of each child */
+    const Letter *prefix;
+    double prefix_weight;
+    Child *children;
+    size_t count;
+    const Posting *postings;
+} Family;
+
+/* Families come depth first, with subnormals flushed. False stops the walk. */
+typedef bool FamilyVisitor(void *context, const Family *family);
+
+typedef enum { WALK_DONE, WALK_STOPPED, WALK_NO_ROOM } WalkResult;
+
+typedef struct Walker Walker;
+
+/* Room that is enough for any walk from this many roots. */
+size_t walker_bytes(const Alphabet *alphabet, size_t roots);
+
+/* Takes all that is left of the arena; NULL if that is too little to start. With `sorted`, children
+ * are in order of letter, and otherwise of first sight. */
+Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena);
+
+/* The features that start with these letters, given what forest_sort_roots made. Each first letter
+ * is a family of its own. */
+MUST_CHECK WalkResult walk_letters(Walker *walker, const Forest *forest, const Root *sorted,
+                                   const uint32_t *ends, Span letters, FamilyVisitor *visit,
+                                   void *context);
+
+/* A walker with room to build the forest of a few documents at a time. */
+typedef struct {
+    Walker *walker;
+    const Alphabet *alphabet;
+    uint32_t *places;
+    Arena forest_room;
+} SmallWalker;
+
+size_t small_walker_bytes(const Alphabet *alphabet, size_t roots);
+
+/* For documents with at most `roots` roots together. False if the arena is too small. */
+MUST_CHECK bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots,
+                                 bool sorted, Arena arena);
+MUST_CHECK WalkResult walk_documents(const SmallWalker *small, const size_t *documents,
+                                     size_t count, FamilyVisitor *visit, void *context);
+
+/* The steps of all walks so far. */
+size_t walker_steps(const Walker *walker);
+
+#endif
