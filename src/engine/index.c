@@ -1,0 +1,155 @@
+/* The matrix as the product of explicit feature vectors. A pair costs one multiplication for each
+ * feature that it shares, whatever the documents' lengths. */
+#include "engine/index.h"
+
+#include "base/memory.h"
+#include "engine/census.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TILE_ROWS = 64 };
+
+static bool suits(const Term *term) {
+    return !term->soft;
+}
+
+static void add_dense(const Problem *problem, const Index *index, Tile tile) {
+    size_t width = index->panel_width, first_row = tile.rows.begin - problem->rows.begin;
+    size_t begin = tile.columns.begin - problem->columns.begin,
+           end = begin + span_size(tile.columns);
+    for (size_t first = begin - begin % width; first < end; first += width) {
+        const double *panel = index->panels + first * index->dense_count;
+        size_t from = larger(first, begin), to = smaller(first + width, end);
+        for (size_t row = 0; row < span_size(tile.rows); row++) {
+            const size_t *starts = index->use_starts + first_row + row;
+            const PanelUse *uses = index->uses + starts[0];
+            double *out = tile.values + row * tile.stride + from - begin;
+            if (to - from == width) {
+                problem->vector->add_panel(out, panel, uses, starts[1] - starts[0]);
+                continue;
+            }
+            double sums[PANEL_VECTORS * MAX_LANES] = {0};
+            problem->vector->add_panel(sums, panel, uses, starts[1] - starts[0]);
+            for (size_t column = from; column < to; column++)
+                out[column - from] += sums[column - first];
+        }
+    }
+}
+
+/* For a tile that has only some of the columns that the links lead to. */
+static void add_clipped(double *out, Span columns, const Posting *postings, const Link *links,
+                        size_t count) {
+    for (const Link *link = links; link < links + count; link++) {
+        size_t end = (size_t)link->first + link->count;
+        for (size_t i = postings_search(postings, link->first, end, columns.begin);
+             i < end && postings[i].document < columns.end; i++)
+            out[postings[i].document - columns.begin] += link->value * postings[i].value;
+    }
+}
+
+static void add_sparse(const Problem *problem, const Index *index, Tile tile) {
+    Span columns = {tile.columns.begin - problem->columns.begin,
+                    tile.columns.end - problem->columns.begin};
+    size_t first_linked = problem->triangle ? tile.rows.begin : problem->columns.begin;
+    bool whole = tile.columns.begin <= first_linked && tile.columns.end == problem->columns.end;
+    for (size_t row = 0; row < span_size(tile.rows); row++) {
+        double *out = tile.values + row * tile.stride;
+        for (const Segment *segment = index->segments; segment; segment = segment->next) {
+            const uint32_t *starts =
+                segment->row_starts + tile.rows.begin - problem->rows.begin + row;
+            const Link *links = segment->links + starts[0];
+            if (whole)
+                problem->vector->add_links(out, columns.begin, segment->postings, links,
+                                           starts[1] - starts[0]);
+            else
+                add_clipped(out, columns, segment->postings, links, starts[1] - starts[0]);
+        }
+    }
+}
+
+static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena scratch) {
+    (void)scratch;
+    const Index *index = shared;
+    if (index->dense_count)
+        add_dense(problem, index, tile);
+    add_sparse(problem, index, tile);
+}
+
+static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+                       Arena scratch) {
+    (void)scratch;
+    const Index *index = shared;
+    for (size_t document = documents.begin; document < documents.end; document++)
+        *selves++ += index->selves[problem_number(problem, document)];
+}
+
+/* The cycles for each pair of documents, and the features that would be dense. */
+static double pair_cycles(const Problem *problem, const Census *census, double *dense_count) {
+    double size = (double)census->sample_size, cycles = 0;
+    double documents = (double)problem_document_count(problem);
+    *dense_count = 0;
+    if (census->sample_size < 2)
+        return census->values / documents * 0.01;
+    for (size_t count = 2; count <= census->sample_size; count++) {
+        double share = (double)count / size, others = ((double)count - 1) / (size - 1);
+        double sparse = share * others * SPARSE_PRODUCT;
+        double dense = share * DENSE_PRODUCT / (double)problem->vector->lanes +
+                       PANEL_VALUE / (double)span_size(problem->rows);
+        cycles += census->in_documents[count] * fmin(sparse, dense);
+        *dense_count += dense < sparse ? census->in_documents[count] : 0;
+    }
+    return cycles;
+}
+
+static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
+    const double step_cycles = 14, family_cycles = 60, value_cycles = 14, link_cycles = 25;
+    /* Sampling may cost a small share of the job that it might speed up. */
+    double step_budget = fmin(0.04 * rival_seconds, 0.3) / (3 * step_cycles * CYCLE);
+    Census census;
+    if (!census_take(problem, step_budget, &census, error))
+        return false;
+    double rows = (double)span_size(problem->rows), columns = (double)span_size(problem->columns);
+    double documents = (double)problem_document_count(problem), dense_count;
+    double pair = pair_cycles(problem, &census, &dense_count);
+    /* A sample cannot tell how many features are one document's alone; in text, about half. */
+    double kept = 0.6 * census.values, links = kept * rows / documents;
+    *cost = (Cost){
+        .open_seconds = ((census.steps + census.roots) * step_cycles +
+                         census.families * family_cycles + kept * value_cycles) *
+                        CYCLE,
+        .tile_seconds =
+            (rows * columns * problem_share(problem) * pair + links * link_cycles) * CYCLE,
+        .shared_bytes =
+            kept * sizeof(Posting) + links * sizeof(Link) + dense_count * columns * sizeof(double),
+        .opening_bytes = index_opening_bytes(problem, census.roots),
+        .uncertain = true,
+        .tile_rows = TILE_ROWS,
+        .whole_rows = true,
+    };
+    if (census.sample_size)
+        snprintf(cost->reason, sizeof cost->reason,
+                 "about %.3g features a document, in a sample of %zu", census.values / documents,
+                 census.sample_size);
+    else
+        snprintf(cost->reason, sizeof cost->reason, "up to %.3g features a document",
+                 fmin(census.values / documents, 1e300));
+    return true;
+}
+
+static bool open_index(const Problem *problem, Allowance *allowance, void **shared, Error *error) {
+    Index *index = *shared = allocate_zeroed(1, sizeof *index);
+    if (!index)
+        return FAIL_MEMORY(error);
+    return index_build(problem, allowance, index, error) &&
+           (allowance->exceeded || index_fill_panels(problem, allowance->threads, index, error));
+}
+
+static void close_index(void *shared) {
+    index_clear(shared);
+    free(shared);
+}
+
+const Engine index_engine = {
+    "index", ENGINE_FEATURES, suits, estimate, open_index, close_index, add_tile, add_selves,
+};

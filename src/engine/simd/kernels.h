@@ -1,0 +1,129 @@
+/* The inner loops. Each is written once on vector types and built for every instruction set. */
+#ifndef SEQGRAM_ENGINE_SIMD_KERNELS_H
+#define SEQGRAM_ENGINE_SIMD_KERNELS_H
+
+#include "engine/choice.h"
+#include "engine/runs.h"
+#include "kernel/walk.h"
+#include "kernel/windows.h"
+
+enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12 };
+
+/* Three forms of one recurrence; see strip.c. */
+typedef enum { STRIP_PLAIN, STRIP_PAIR, STRIP_SCALED } StripForm;
+
+enum { MAX_SCALED_ORDER = 8, MAX_SCALED_PERIOD = 256 };
+
+/* A few positions of one column document in each lane, against whole row documents. */
+typedef struct {
+    StripForm form;
+    size_t order, width;
+    double lambda;
+    const double *levels;    /* plain form: by length */
+    const double *up, *down; /* other forms: lambda^-i and lambda^i */
+    size_t period;           /* scaled form: rows between rescalings */
+
+    size_t row_count;
+    const uint32_t *row_ends; /* in `types` */
+    const uint32_t *types;    /* of the rows' tokens */
+    const uint32_t *slots;    /* where each type's line starts */
+    const double *lines;      /* a vector of match weights for each position of the strip */
+
+    int64_t continues[MAX_LANES]; /* all ones where a lane's document began earlier */
+    double *edges;                /* order - 1 vectors for each row token, for the next strip */
+    double *sums;                 /* a vector for each row, begun anew where a document begins */
+    double *columns;              /* plain form: scratch for order * MAX_STRIP_WIDTH vectors */
+} Strip;
+
+enum { TIER_BITS = 3, TIER_RADIX = 1 << TIER_BITS, MAX_TIERS = 9, SUBTOTAL_TOKENS = 32 };
+
+/* Indexed row documents against one column document; see tiers.c. */
+typedef struct {
+    size_t order, tiers, period;
+    double lambda;
+    const double *levels;
+    const double *decay;  /* lambda^i */
+    const double *spread; /* [tier][digit][TIER_RADIX] */
+    const Run *runs;
+    const uint32_t *matches; /* each: its cell in every tier, its position, and its row */
+    double *cells;
+    size_t cell_count, row_count;
+    double *subtotals, *totals; /* by row */
+} Tiers;
+
+typedef struct {
+    uint32_t window, count;
+} WindowMatch;
+
+enum { MAX_TABLED_ORDER = 8 };
+
+/* The polynomials of indexed row windows against one column window; see polynomials.c. */
+typedef struct {
+    size_t degree;           /* 0 when all lengths weigh the same, and a polynomial is one number */
+    const double *binomials; /* C(count, 1) to C(count, degree), if degree <= MAX_TABLED_ORDER */
+    const Run *runs;
+    const WindowMatch *matches;
+    size_t window_count;
+    double *products; /* by window, from z^1 up; all zero between calls */
+    double *sums;     /* the same shape; the products are added to it */
+    double *word;     /* scratch for degree + 1 */
+    uint32_t *reach;  /* by window; all zero between calls */
+} Polynomials;
+
+/* A row's value for one dense feature, whose line of a panel starts at `offset`. */
+typedef struct __attribute__((packed, aligned(4))) {
+    double value;
+    uint32_t offset;
+} PanelUse;
+
+/* A row's value for one sparse feature, and the columns that have it too. */
+typedef struct {
+    double value;
+    uint32_t first, count;
+} Link;
+
+enum { PANEL_VECTORS = 8, MAX_PRODUCT_ROWS = 6, MAX_PRODUCT_WIDTH = 32, MAX_SPECTRUM_ORDER = 24 };
+
+/* In a spectrum, each length's strings start on a vector's boundary. */
+static inline size_t spectrum_next_start(size_t start, size_t size) {
+    return (start + size + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}
+
+typedef struct {
+    const char *name;
+    size_t lanes;
+    size_t product_rows, product_width;
+
+    size_t (*strip_width)(StripForm form, size_t order);
+    void (*run_strip)(const Strip *strip);
+    /* Adds weights[t] to line i's vector t in the lanes where rows[i] equals columns[t]. */
+    void (*add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
+                      const double *columns, const double *weights, size_t width);
+
+    void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+    void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
+
+    /* Adds to out[0] up to out[PANEL_VECTORS * lanes - 1]. */
+    void (*add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
+    void (*add_links)(double *out, size_t first_column, const Posting *postings, const Link *links,
+                      size_t count);
+    /* out[r * product_width + c] is the dot product of rows[r] and columns + c, both of which have
+     * a stride of product_width. */
+    void (*multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
+    /* Takes the next symbols of a document into its spectrum; see spectrum.c. */
+    void (*extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
+                            double *closed);
+
+    double (*dot)(const double *a, const double *b, size_t count);
+    /* Sets out[i] to values[i] * (row * columns[i]) or adds that to it, and caps it at `most`.
+     * Stops at a product that is not finite, and returns the number done. */
+    size_t (*scale)(double *out, const double *values, double row, const double *columns,
+                    size_t count, double most, bool add);
+    void (*transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
+                      size_t in_rows, size_t in_columns);
+} VectorKernels;
+
+/* NULL if this build or processor lacks the instruction set. */
+const VectorKernels *vector_kernels(Isa isa);
+
+#endif

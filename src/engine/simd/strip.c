@@ -1,0 +1,220 @@
+/* The recurrence of kernel/reference_gapped.c, with a column document in each lane. A strip is a
+ * few columns wide, so that its sums down the columns stay in registers while the rows stream past.
+ * With s the match weight, a cell does this for each level k:
+ *
+ *   E_k+1 = s along_k      along_k = lambda along_k + down_k      down_k = lambda down_k + E_k
+ *
+ * The plain form does just that, for 3 multiplications a level. The scaled form stores everything
+ * at row i and column t times lambda^-(i+t), so the decays vanish and a level is one multiply-add
+ * and one addition. The pair form, for order 2, scales by lambda^-t alone, for 2 multiplications a
+ * cell. Scaling enlarges the numbers, so the caller keeps it for lambdas that are not tiny. */
+#include "engine/simd/variant.h"
+
+#include <string.h>
+
+enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6, SPARE_REGISTERS = 4 };
+
+TEMPLATE size_t scaled_width(size_t order) {
+    return larger(smaller((REGISTERS - SPARE_REGISTERS) / (order - 1) - 1, 10), 1);
+}
+
+size_t VARIANT(strip_width)(StripForm form, size_t order) {
+    return form == STRIP_PAIR     ? PAIR_WIDTH
+           : form == STRIP_SCALED ? scaled_width(order)
+                                  : PLAIN_WIDTH;
+}
+
+TEMPLATE void add_to_row(const Strip *strip, size_t row, Vector sum, Mask continues) {
+    double *sums = strip->sums + row * LANES;
+    store(sums, keep(load(sums), continues) + sum);
+}
+
+/* A shorter length m is a path that enters at level order - m + 1, with that length's weight. */
+TEMPLATE Vector plain_row(const Strip *strip, const double *line, double *edge, Mask continues,
+                          size_t width) {
+    Vector ending[PLAIN_WIDTH], lambda = splat(strip->lambda), sum = {0};
+    double *column = strip->columns;
+    UNROLL
+    for (size_t t = 0; t < width; t++)
+        ending[t] = load(line + t * LANES) * strip->levels[strip->order];
+    for (size_t left = strip->order - 1; left > 0; left--, edge += LANES) {
+        Vector along = keep(load(edge), continues), entering = splat(strip->levels[left]);
+        UNROLL
+        for (size_t t = 0; t < width; t++, column += LANES) {
+            Vector down = load(column), longer = load(line + t * LANES) * (along + entering);
+            along = lambda * along + down;
+            store(column, lambda * down + ending[t]);
+            ending[t] = longer;
+        }
+        store(edge, along);
+    }
+    UNROLL
+    for (size_t t = 0; t < width; t++)
+        sum += ending[t];
+    return sum;
+}
+
+TEMPLATE void run_plain(const Strip *shared, size_t width) {
+    const Strip strip = *shared;
+    Mask continues = (Mask)load(strip.continues);
+    size_t edge_size = (strip.order - 1) * LANES;
+    for (size_t row = 0, i = 0; row < strip.row_count; row++) {
+        Vector sum = {0};
+        memset(strip.columns, 0, edge_size * width * sizeof(double));
+        for (size_t end = strip.row_ends[row]; i < end; i++)
+            sum += plain_row(&strip, strip.lines + strip.slots[strip.types[i]],
+                             strip.edges + i * edge_size, continues, width);
+        add_to_row(&strip, row, sum, continues);
+    }
+}
+
+/* Lines hold s * lambda^-t. */
+TEMPLATE void run_pair(const Strip *shared, size_t width) {
+    const Strip strip = *shared;
+    Mask continues = (Mask)load(strip.continues);
+    Vector lambda = splat(strip.lambda), unscale = splat(strip.down[width]);
+    for (size_t row = 0, i = 0; row < strip.row_count; row++) {
+        Vector down[PAIR_WIDTH], sums[PAIR_WIDTH];
+        UNROLL
+        for (size_t t = 0; t < width; t++)
+            down[t] = sums[t] = (Vector){0};
+        for (size_t end = strip.row_ends[row]; i < end; i++) {
+            const double *line = strip.lines + strip.slots[strip.types[i]];
+            Vector along = keep(load(strip.edges + i * LANES), continues);
+            UNROLL
+            for (size_t t = 0; t < width; t++) {
+                Vector match = in_register(load(line + t * LANES));
+                sums[t] += match * along;
+                along += down[t];
+                down[t] = lambda * down[t] + match;
+            }
+            store(strip.edges + i * LANES, along * unscale);
+        }
+        Vector sum = sums[0] * strip.up[1];
+        UNROLL
+        for (size_t t = 1; t < width; t++)
+            sum += sums[t] * strip.down[2 * t - 1];
+        add_to_row(&strip, row, sum, continues);
+    }
+}
+
+/* Lines hold s * lambda^-2, which is the change of scale from a cell to the one below and right. */
+TEMPLATE Vector scaled_row(const Strip *strip, const double *line, double *edge, const double *up,
+                           Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
+                           size_t width) {
+    Vector along[MAX_SCALED_ORDER], sum = {0};
+    UNROLL
+    for (size_t k = 0; k < levels; k++)
+        along[k] = keep(load(edge + k * LANES), continues);
+    UNROLL
+    for (size_t t = 0; t < width; t++) {
+        Vector match = in_register(load(line + t * LANES));
+        sum = t ? sum + match * strip->down[t] * along[levels - 1] : match * along[levels - 1];
+        UNROLL
+        for (size_t above = 0; above < levels; above++) {
+            size_t k = levels - 1 - above;
+            along[k] += down[k][t];
+            down[k][t] += match * (k ? along[k - 1] : splat(up[t]));
+        }
+    }
+    UNROLL
+    for (size_t k = 0; k < levels; k++)
+        store(edge + k * LANES, along[k] * strip->down[width]);
+    return sum;
+}
+
+TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
+    const Strip strip = *shared;
+    const size_t levels = order - 1;
+    Mask continues = (Mask)load(strip.continues);
+    for (size_t row = 0, i = 0; row < strip.row_count; row++) {
+        Vector down[MAX_SCALED_ORDER][MAX_STRIP_WIDTH], sum = {0};
+        UNROLL
+        for (size_t k = 0; k < levels; k++) {
+            UNROLL
+            for (size_t t = 0; t < width; t++)
+                down[k][t] = (Vector){0};
+        }
+        for (size_t end = strip.row_ends[row];;) {
+            for (size_t phase = 0, count = smaller(end - i, strip.period); phase < count;
+                 phase++, i++)
+                sum += strip.down[phase + 2] *
+                       scaled_row(&strip, strip.lines + strip.slots[strip.types[i]],
+                                  strip.edges + i * levels * LANES, strip.up + phase, down,
+                                  continues, levels, width);
+            if (i == end)
+                break;
+            UNROLL
+            for (size_t k = 0; k < levels; k++) {
+                UNROLL
+                for (size_t t = 0; t < width; t++)
+                    down[k][t] *= strip.down[strip.period];
+            }
+        }
+        add_to_row(&strip, row, sum, continues);
+    }
+}
+
+TEMPLATE void run_form(const Strip *strip, StripForm form, size_t order, size_t width) {
+    if (form == STRIP_PLAIN && width <= PLAIN_WIDTH)
+        run_plain(strip, width);
+    if (form == STRIP_PAIR && width <= PAIR_WIDTH)
+        run_pair(strip, width);
+    if (form == STRIP_SCALED && width <= scaled_width(order))
+        run_scaled(strip, order, width);
+}
+
+#define WIDTH_CASE(width)                                                                          \
+    case width:                                                                                    \
+        run_form(strip, form, order, width);                                                       \
+        break
+
+TEMPLATE void run_any_width(const Strip *strip, StripForm form, size_t order) {
+    switch (strip->width) {
+        WIDTH_CASE(1);
+        WIDTH_CASE(2);
+        WIDTH_CASE(3);
+        WIDTH_CASE(4);
+        WIDTH_CASE(5);
+        WIDTH_CASE(6);
+        WIDTH_CASE(7);
+        WIDTH_CASE(8);
+        WIDTH_CASE(9);
+        WIDTH_CASE(10);
+        WIDTH_CASE(11);
+        WIDTH_CASE(12);
+    }
+}
+
+/* A function for each, since a compiler allocates registers poorly in one huge function. */
+#define DEFINE_RUN(name, form, order)                                                              \
+    static void name(const Strip *strip) {                                                         \
+        run_any_width(strip, form, order);                                                         \
+    }
+
+DEFINE_RUN(plain, STRIP_PLAIN, 2)
+DEFINE_RUN(pair, STRIP_PAIR, 2)
+DEFINE_RUN(scaled_3, STRIP_SCALED, 3)
+DEFINE_RUN(scaled_4, STRIP_SCALED, 4)
+DEFINE_RUN(scaled_5, STRIP_SCALED, 5)
+DEFINE_RUN(scaled_6, STRIP_SCALED, 6)
+DEFINE_RUN(scaled_7, STRIP_SCALED, 7)
+DEFINE_RUN(scaled_8, STRIP_SCALED, 8)
+
+void VARIANT(run_strip)(const Strip *strip) {
+    static void (*const by_order[MAX_SCALED_ORDER + 1])(const Strip *) = {
+        plain, plain, pair, scaled_3, scaled_4, scaled_5, scaled_6, scaled_7, scaled_8,
+    };
+    by_order[strip->form == STRIP_PLAIN ? 0 : strip->order](strip);
+}
+
+void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
+                        const double *columns, const double *weights, size_t width) {
+    for (size_t i = 0; i < row_count; i++, lines += line_size) {
+        Vector row = load(rows + i * LANES);
+        for (size_t t = 0; t < width; t++) {
+            Vector match = keep(splat(weights[t]), (Mask)(row == load(columns + t * LANES)));
+            store(lines + t * LANES, load(lines + t * LANES) + match);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+#include "engine/simd/variant.h"
+
+#define QUOTE_NAME(name) #name
+#define QUOTE(name) QUOTE_NAME(name)
+
+const VectorKernels VARIANT(kernels) = {
+    .name = QUOTE(ISA_NAME),
+    .lanes = LANES,
+    .product_rows = PRODUCT_ROWS,
+    .product_width = PRODUCT_WIDTH,
+    .strip_width = VARIANT(strip_width),
+    .run_strip = VARIANT(run_strip),
+    .add_equal = VARIANT(add_equal),
+    .run_tiers = VARIANT(run_tiers),
+    .run_polynomials = VARIANT(run_polynomials),
+    .add_panel = VARIANT(add_panel),
+    .add_links = VARIANT(add_links),
+    .multiply = VARIANT(multiply),
+    .extend_spectrum = VARIANT(extend_spectrum),
+    .dot = VARIANT(dot),
+    .scale = VARIANT(scale),
+    .transpose = VARIANT(transpose),
+};

@@ -1,0 +1,33 @@
+/* One instruction set's functions, as VectorKernels describes them. */
+#ifndef SEQGRAM_ENGINE_SIMD_VARIANT_H
+#define SEQGRAM_ENGINE_SIMD_VARIANT_H
+
+#include "base/memory.h"
+#include "base/vector.h"
+#include "engine/simd/kernels.h"
+
+enum {
+    PRODUCT_ROWS = REGISTERS == 32 ? 6 : 4,
+    PRODUCT_VECTORS = REGISTERS == 32 ? 4 : 3,
+    PRODUCT_WIDTH = PRODUCT_VECTORS * LANES,
+};
+
+size_t VARIANT(strip_width)(StripForm form, size_t order);
+void VARIANT(run_strip)(const Strip *strip);
+void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
+                        const double *columns, const double *weights, size_t width);
+void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
+void VARIANT(add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
+void VARIANT(add_links)(double *out, size_t first_column, const Posting *postings,
+                        const Link *links, size_t count);
+void VARIANT(multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
+void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
+                              double *closed);
+double VARIANT(dot)(const double *a, const double *b, size_t count);
+size_t VARIANT(scale)(double *out, const double *values, double row, const double *columns,
+                      size_t count, double most, bool add);
+void VARIANT(transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
+                        size_t in_rows, size_t in_columns);
+
+#endif
