@@ -32,5 +32,6 @@ libraries = [
 ]
 
 subdir('src')
+seqgram = executable('seqgram', 'src/main.c', dependencies: cli, install: true)
 subdir('man')
 subdir('tests')

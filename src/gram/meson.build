@@ -1,1 +1,15 @@
-core_sources += files()
+core_sources += files(
+  'budget.c',
+  'dictionary.c',
+  'explain.c',
+  'feature_rows.c',
+  'feature_vector.c',
+  'gram.c',
+  'layout.c',
+  'mirror.c',
+  'plan.c',
+  'schedule.c',
+  'shard.c',
+  'turns.c',
+  'values.c',
+)

@@ -1,0 +1,20 @@
+/* The part of --memory that every kind of job spends alike. */
+#ifndef SEQGRAM_GRAM_BUDGET_H
+#define SEQGRAM_GRAM_BUDGET_H
+
+#include "gram/job.h"
+
+/* The program, the corpus and the consumer. */
+size_t budget_fixed_bytes(const GramJob *job);
+
+/* A thread and its share of the consumer, for rows of this many values. */
+size_t budget_worker_bytes(size_t row_values);
+
+/* Says that the job needs about `needed` bytes in all. */
+void budget_refuse(const GramJob *job, const char *what, double needed, const char *cure,
+                   Error *error);
+
+/* Hands freed memory back, so that it does not count towards the next step's peak. */
+void budget_release_freed(void);
+
+#endif

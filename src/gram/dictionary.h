@@ -1,0 +1,49 @@
+/* A term's features in the columns' documents, numbered. They are stored as the trie that a sorted
+ * walk visits, so the features that any document shares with them come up in ascending order. */
+#ifndef SEQGRAM_GRAM_DICTIONARY_H
+#define SEQGRAM_GRAM_DICTIONARY_H
+
+#include "kernel/walk.h"
+
+#define NO_FAMILY UINT32_MAX
+
+typedef struct {
+    Letter letter;
+    uint32_t family; /* of its extensions */
+} DictionaryNode;
+
+typedef struct {
+    uint32_t parent_node, parent_family;
+    uint32_t first_node, count;
+    uint32_t features_before; /* in the families before this one */
+    bool counts;              /* its length has a weight, so its nodes are features */
+} DictionaryFamily;
+
+/* A zeroed Dictionary is empty. */
+typedef struct {
+    DictionaryNode *nodes;
+    size_t node_count, node_capacity;
+    DictionaryFamily *families;
+    size_t family_count, family_capacity;
+    size_t feature_count;
+} Dictionary;
+
+/* `fits` is false if the walk and the dictionary together would pass `memory`. */
+MUST_CHECK bool dictionary_build(Dictionary *dictionary, const Alphabet *alphabet, Span documents,
+                                 size_t memory, bool *fits, Error *error);
+size_t dictionary_bytes(const Dictionary *dictionary);
+void dictionary_free(Dictionary *dictionary);
+
+/* The stored family that matches a walk's, or NO_FAMILY. `path` has an entry for each length, and
+ * carries the answers for the walk's earlier families. */
+uint32_t dictionary_follow(const Dictionary *dictionary, const Family *family, uint32_t *path);
+
+/* The first of the family's nodes from `from` on whose letter is not less than `letter`. */
+uint32_t dictionary_search(const Dictionary *dictionary, const DictionaryFamily *family,
+                           uint32_t from, Letter letter);
+
+/* Spells a feature, counted from 0, and returns its length. */
+size_t dictionary_spell(const Dictionary *dictionary, const Alphabet *alphabet, size_t feature,
+                        FeaturePart *parts);
+
+#endif

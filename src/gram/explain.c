@@ -1,0 +1,188 @@
+/* Walks the features that two documents share, and keeps the greatest. The entry itself comes from
+ * an engine, as in the matrix. */
+#include "gram/explain.h"
+
+#include "base/memory.h"
+#include "gram/internal.h"
+
+#include <stdlib.h>
+
+/* Some seconds of work. Long documents can share more phrases than could ever be listed. */
+enum { MOST_STEPS = 1 << 28, PRUNING_SLACK = 1024, MALLOC_BYTES = 32 };
+
+typedef struct {
+    Explanation *explanation;
+    size_t top, capacity;
+    size_t bytes, most_bytes;
+    double threshold; /* a contribution must pass this to have a chance */
+    double lost;      /* what adding to the remainder has rounded away */
+    Alphabet alphabet;
+    const Walker *walker;
+    Wide scale;
+    const char *obstacle;
+} Collector;
+
+static int compare_contributions(const void *left, const void *right) {
+    const Contribution *a = left, *b = right;
+    if (a->value != b->value)
+        return a->value > b->value ? -1 : 1;
+    for (size_t i = 0; i < a->feature.length && i < b->feature.length; i++) {
+        FeaturePart u = a->feature.parts[i], v = b->feature.parts[i];
+        if (u.factor != v.factor)
+            return u.factor < v.factor ? -1 : 1;
+        if (u.symbol != v.symbol)
+            return u.symbol < v.symbol ? -1 : 1;
+    }
+    return (a->feature.length > b->feature.length) - (a->feature.length < b->feature.length);
+}
+
+static size_t bytes_for(size_t length) {
+    return 3 * sizeof(Contribution) + length * sizeof(FeaturePart) + MALLOC_BYTES;
+}
+
+/* Kahan's sum, since there may be a hundred million terms. */
+static void add_to_remainder(Collector *collector, double value) {
+    double before = collector->explanation->remainder, addend = value + collector->lost;
+    collector->explanation->remainder = before + addend;
+    collector->lost = addend - (collector->explanation->remainder - before);
+}
+
+static void keep_greatest(Collector *collector) {
+    Explanation *explanation = collector->explanation;
+    if (explanation->count)
+        qsort(explanation->contributions, explanation->count, sizeof(Contribution),
+              compare_contributions);
+    while (explanation->count > collector->top) {
+        Contribution *least = &explanation->contributions[--explanation->count];
+        add_to_remainder(collector, least->value);
+        collector->threshold = least->value;
+        collector->bytes -= bytes_for(least->feature.length);
+        free((void *)least->feature.parts);
+    }
+}
+
+static bool add_contribution(Collector *collector, const Family *family, Letter last,
+                             double value) {
+    Explanation *explanation = collector->explanation;
+    explanation->shared_count++;
+    if (value <= collector->threshold) {
+        add_to_remainder(collector, value);
+        return true;
+    }
+    collector->bytes += bytes_for(family->length);
+    if (collector->bytes > collector->most_bytes) {
+        collector->obstacle =
+            "these documents share too many features to hold; lower --top, or raise --memory";
+        return false;
+    }
+    if (!RESERVE(explanation->contributions, collector->capacity, explanation->count + 1))
+        return false;
+    FeaturePart *parts = allocate(family->length, sizeof *parts);
+    if (!parts)
+        return false;
+    for (size_t i = 0; i < family->length; i++)
+        parts[i] =
+            alphabet_part(&collector->alphabet, i + 1 < family->length ? family->prefix[i] : last);
+    explanation->contributions[explanation->count++] =
+        (Contribution){{parts, family->length}, value};
+    if (explanation->count / 2 > collector->top && explanation->count > PRUNING_SLACK)
+        keep_greatest(collector);
+    return true;
+}
+
+static bool collect_family(void *context, const Family *family) {
+    Collector *collector = context;
+    Wide level = term_wide_level(collector->alphabet.term, family->length);
+    Wide scale = wide_multiply(collector->scale, level);
+    for (size_t c = 0; c < family->count; c++) {
+        Child *child = &family->children[c];
+        const Posting *pair = family->postings + child->first;
+        child->skip = child->end - child->first < 2;
+        if (child->skip || level.part == 0)
+            continue;
+        double weight =
+            family->prefix_weight * alphabet_weight(&collector->alphabet, child->letter);
+        if (!isfinite(pair[0].value) || !isfinite(pair[1].value) || !isfinite(weight)) {
+            collector->obstacle = "a shared feature is beyond a double; lower the order";
+            return false;
+        }
+        Wide product = wide_multiply(wide_from(pair[0].value), wide_from(pair[1].value));
+        product = wide_multiply(product, wide_multiply(wide_from(weight), scale));
+        if (!add_contribution(collector, family, child->letter, wide_to_double(product)))
+            return false;
+    }
+    if (walker_steps(collector->walker) > MOST_STEPS)
+        collector->obstacle =
+            "these documents share too many features to list; lower the order, or "
+            "limit the gaps or the window";
+    return !collector->obstacle;
+}
+
+static bool collect_term(Collector *collector, const Term *term, const size_t documents[2],
+                         Error *error) {
+    size_t roots = forest_roots(term, documents[0]) + forest_roots(term, documents[1]);
+    Arena arena;
+    SmallWalker small;
+    collector->alphabet = alphabet_of(term);
+    if (!arena_open(&arena, smaller(small_walker_bytes(&collector->alphabet, roots),
+                                    collector->most_bytes)))
+        return FAIL_MEMORY(error);
+    WalkResult result = WALK_NO_ROOM;
+    if (small_walker_new(&small, &collector->alphabet, roots, true, arena)) {
+        collector->walker = small.walker;
+        result = walk_documents(&small, documents, 2, collect_family, collector);
+    }
+    arena_close(&arena);
+    if (result == WALK_NO_ROOM)
+        collector->obstacle =
+            "these documents are too long to explain in this budget; raise --memory";
+    if (collector->obstacle)
+        return FAIL(error, "%s:%zu: %s", corpus_source(term->corpus, documents[0]),
+                    term->corpus->documents[documents[0]].line, collector->obstacle);
+    return result == WALK_DONE || FAIL_MEMORY(error);
+}
+
+static bool collect(const Gram *gram, const size_t documents[2], size_t top,
+                    Explanation *explanation, Error *error) {
+    const Kernel *kernel = &gram->plan.kernel;
+    double spare = (double)gram->plan.job.memory - plan_peak_bytes(&gram->plan);
+    Collector collector = {
+        .explanation = explanation, .top = top, .most_bytes = (size_t)fmax(spare / 2, 0)};
+    DocumentScales row, column;
+    values_row_scales(&gram->values, documents[0], &row);
+    values_column_scales(&gram->values, documents[1], &column);
+    for (size_t p = 0; p < kernel->part_count; p++) {
+        collector.scale = wide_multiply(row.row[p], column.column[p]);
+        for (size_t t = kernel->parts[p].terms.begin; t < kernel->parts[p].terms.end; t++)
+            if (!collect_term(&collector, &kernel->terms[t], documents, error))
+                return false;
+    }
+    keep_greatest(&collector);
+    return true;
+}
+
+static void say_nothing(void *context, ReportLevel level, const char *message) {
+    (void)context, (void)level, (void)message;
+}
+
+bool explain_entry(const GramJob *job, size_t row, size_t column, size_t top,
+                   Explanation *explanation, Error *error) {
+    const Reporter silent = {say_nothing, NULL};
+    GramJob pair = *job;
+    Gram *gram;
+    pair.rows = (Span){row, row + 1};
+    Tile entry = {pair.rows, {column, column + 1}, &explanation->entry, 1};
+    bool ok = gram_plan_with(&pair, entry.columns, NULL, &silent, &gram, error) &&
+              gram_prepare(gram, &silent, error) &&
+              values_fill(&gram->values, entry, gram->scratch[0], error) &&
+              collect(gram, (const size_t[]){row, column}, top, explanation, error);
+    gram_free(gram);
+    return ok;
+}
+
+void explanation_free(Explanation *explanation) {
+    for (size_t i = 0; i < explanation->count; i++)
+        free((void *)explanation->contributions[i].feature.parts);
+    free(explanation->contributions);
+    *explanation = (Explanation){0};
+}

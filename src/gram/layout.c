@@ -1,0 +1,97 @@
+#include "gram/layout.h"
+
+#include "base/memory.h"
+#include "gram/budget.h"
+#include "kernel/reference.h"
+
+/* Enough tiles to keep many threads busy, each wide enough to pay for setting up its rows. */
+enum { WANTED_TILES = 64, NARROWEST_TILE = 128, WIDEST_TILE = 1024, BAND_SHARE = 16 };
+
+static size_t most_band_rows(const Plan *plan) {
+    size_t fitting = plan->available / BAND_SHARE / (span_size(plan->columns) * sizeof(double));
+    return larger(smaller(smaller(fitting, MAX_TILE_ROWS), span_size(plan->job.rows)), 1);
+}
+
+static void cut(Plan *plan) {
+    size_t rows = span_size(plan->job.rows), columns = span_size(plan->columns), best_rows = 1;
+    bool whole_rows = false;
+    for (size_t t = 0; t < plan->kernel.term_count; t++) {
+        best_rows = larger(best_rows, plan->terms[t].chosen.cost.tile_rows);
+        whole_rows |= plan->terms[t].chosen.cost.whole_rows;
+    }
+    whole_rows &= rows >= WANTED_TILES / 4;
+    size_t wanted = plan->mirrored && !whole_rows ? 2 * WANTED_TILES : WANTED_TILES;
+    size_t most_across = whole_rows ? 1 : smaller(larger(columns / NARROWEST_TILE, 1), wanted);
+    size_t band_rows = smaller(larger(rows * most_across / wanted, 1), best_rows);
+    band_rows = smaller(band_rows, most_band_rows(plan));
+    if (band_rows > MAX_LANES && band_rows < rows)
+        band_rows -= band_rows % MAX_LANES;
+    size_t across = smaller(divide_up(wanted, larger(divide_up(rows, band_rows), 1)), most_across);
+    size_t width = whole_rows ? columns : smaller(divide_up(columns, across), WIDEST_TILE);
+    plan->layout.band_rows = band_rows;
+    /* The mirror moves whole squares. */
+    plan->layout.tile_columns = plan->mirrored ? round_up(width, band_rows) : width;
+}
+
+/* Recomputing an overflow borrows the engines' scratch. It is rare, so it gets a limited share. */
+static size_t scratch_bytes(const Plan *plan) {
+    size_t bytes = 0;
+    for (size_t t = 0; t < plan->kernel.term_count; t++) {
+        const TermPlan *term = &plan->terms[t];
+        size_t reference = reference_bytes(term->problem.term, term->problem.longest);
+        bytes = larger(bytes, smaller(reference, plan->available / BAND_SHARE));
+        bytes = larger(bytes, term->chosen.cost.scratch_bytes);
+    }
+    if (plan->kernel.part_count > 1)
+        bytes += plan->layout.band_rows * plan->layout.tile_columns * sizeof(double) +
+                 2 * (size_t)CACHE_LINE;
+    return bytes;
+}
+
+size_t layout_lag(const Plan *plan, size_t threads) {
+    size_t across = divide_up(span_size(plan->columns), plan->layout.tile_columns);
+    return threads == 1 ? 0 : divide_up(threads, plan->mirrored ? divide_up(across, 2) : across);
+}
+
+size_t layout_ring(const Plan *plan, size_t threads) {
+    size_t bands = divide_up(span_size(plan->job.rows), plan->layout.band_rows);
+    return smaller(threads == 1 ? 1 : layout_lag(plan, threads) + 2, bands);
+}
+
+size_t layout_mirror_squares(const Plan *plan, size_t threads) {
+    if (!plan->mirrored)
+        return 0;
+    /* A square waits from when its own band begins until its mirror image's band is written. */
+    size_t bands = divide_up(span_size(plan->columns), plan->layout.band_rows);
+    size_t side = bands + layout_ring(plan, threads);
+    return smaller(side * side / 4, bands * (bands - 1) / 2);
+}
+
+double layout_bytes(const Plan *plan, size_t threads) {
+    double rows = (double)plan->layout.band_rows, columns = (double)span_size(plan->columns);
+    double bands = plan->mirrored ? ceil(columns / rows) : 0;
+    double values = (double)layout_ring(plan, threads) * rows * (columns + MAX_LANES * 2) +
+                    (double)layout_mirror_squares(plan, threads) * (rows * rows + 1) +
+                    bands * bands;
+    size_t worker = plan->layout.scratch_bytes + budget_worker_bytes(span_size(plan->columns));
+    return values * sizeof(double) + (double)threads * (double)worker;
+}
+
+double layout_reserve(const Plan *plan) {
+    double rows = (double)most_band_rows(plan), columns = (double)span_size(plan->columns);
+    double side = columns + 2 * rows, mirror = plan->mirrored ? 1.05 * side * side / 4 : 0;
+    return (rows * columns * (plan->kernel.part_count > 1 ? 2 : 1) + mirror) * sizeof(double) +
+           (double)budget_worker_bytes(span_size(plan->columns));
+}
+
+bool layout_fit(Plan *plan) {
+    double room = (double)plan->available;
+    for (size_t t = 0; t < plan->kernel.term_count; t++)
+        room -= plan->terms[t].chosen.cost.shared_bytes;
+    cut(plan);
+    plan->layout.scratch_bytes = scratch_bytes(plan);
+    plan->layout.threads = plan->job.threads;
+    while (plan->layout.threads > 1 && layout_bytes(plan, plan->layout.threads) > room)
+        plan->layout.threads--;
+    return layout_bytes(plan, plan->layout.threads) <= room;
+}
