@@ -100,6 +100,14 @@ static void warn(const Reading *reading, Tally tally, const char *one, const cha
                tally.count == 1 ? one : many, rest);
 }
 
+void guard_strays(const Reading *reading, const char *name, size_t line, size_t count) {
+    if (count)
+        report(
+            reading->reporter, REPORT_WARNING,
+            "%s:%zu: %zu %s not UTF-8, and read as Windows-1252; if that is wrong, give --encoding",
+            name, line, count, count == 1 ? "byte is" : "bytes are");
+}
+
 static void warn_of_blank_column(const Reading *reading, const Factor *factor) {
     const Corpus *corpus = reading->corpus;
     Symbol blank = vocabulary_find(&factor->vocabulary, "_", 1);
@@ -166,8 +174,8 @@ bool guard_corpus(Reading *reading) {
     warn(reading, reading->extra_tabs, "row has", "rows have",
          "more than one tab, and all after the first was read as text; check that no two rows "
          "have run together");
-    warn(reading, reading->strays, "byte is", "bytes are",
-         "not UTF-8, and read as Windows-1252; if that is wrong, give --encoding");
+    guard_strays(reading, vocabulary_text(&corpus->sources, reading->strays.source),
+                 reading->strays.line, reading->strays.count);
     for (size_t d = 0; d < corpus->factor_count && reading->shape.columns > 1; d++)
         warn_of_blank_column(reading, &corpus->factors[d]);
     return warn_of_twin_labels(reading);

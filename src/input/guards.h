@@ -7,6 +7,9 @@
 /* Fails if some of the documents have labels and some have none. */
 MUST_CHECK bool guard_missing_labels(const Reading *reading, Span documents);
 
+/* Warns of any bytes that were read as Windows-1252. */
+void guard_strays(const Reading *reading, const char *name, size_t line, size_t count);
+
 /* Gives each warning that is due, once. */
 MUST_CHECK bool guard_corpus(Reading *reading);
 

@@ -1,5 +1,13 @@
 #include "input/lists.h"
 
+#include "input/guards.h"
+
+static void close_list(const Reading *reading, Source *source, bool ok) {
+    if (ok)
+        guard_strays(reading, source->name, source->first_stray_line, source->decoder.strays);
+    source_close(source);
+}
+
 static bool add_stop_word(Reading *reading, Source *source, Slice word) {
     Symbol symbol;
     if (!reading_normalize(reading, &word))
@@ -22,7 +30,7 @@ bool read_stop_words(Reading *reading, const char *path) {
             ok = add_stop_word(reading, &source, word);
     }
     ok = ok && !source.failed;
-    source_close(&source);
+    close_list(reading, &source, ok);
     return ok;
 }
 
@@ -43,6 +51,6 @@ bool read_labels(Reading *reading, const char *path, Span documents, const char 
                "%s: %zu label%s for the %zu document%s of %s; give one a line, with no header (-v "
                "says how the documents were read)",
                source->name, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s", side));
-    source_close(source);
+    close_list(reading, source, ok);
     return ok;
 }

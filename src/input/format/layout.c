@@ -19,19 +19,21 @@ static NameList list_names(const Row *header) {
     return list;
 }
 
-/* With two columns and no names, the text is the second unless the first is plainly more like it.
- */
-static size_t likely_text(const Survey *survey) {
+/* Of two columns with no names, the text is the second unless the first is plainly more like it. */
+static bool text_comes_first(const Survey *survey) {
     const ColumnSurvey *first = &survey->front[0], *second = &survey->front[1];
     size_t others = survey->rows - 1;
-    if (second->prose * 2 > others || (!others && second->first_is_prose))
-        return first->bytes > 2 * second->bytes && first->distinct > second->distinct ? 0 : 1;
-    bool first_prose = first->prose || first->first_is_prose;
-    bool second_prose = second->prose || second->first_is_prose;
-    if (first_prose)
-        return second_prose && first->bytes <= 2 * second->bytes;
-    bool class_numbers = others && second->numbers == others && second->bytes <= 2 * others;
-    return !class_numbers || first->numbers == others;
+    bool much_longer = first->bytes > 2 * second->bytes;
+    if (others ? second->prose * 2 > others : second->first_is_prose)
+        return much_longer && first->distinct > second->distinct;
+    if (first->prose || first->first_is_prose)
+        return much_longer || !(second->prose || second->first_is_prose);
+    bool class_numbers = second->numbers == others && second->bytes <= 2 * others;
+    return class_numbers && first->numbers < others;
+}
+
+static size_t likely_text(const Survey *survey) {
+    return text_comes_first(survey) ? 0 : 1;
 }
 
 /* Whether the first row is unlike the rest in the way that a header would be. */
