@@ -60,12 +60,13 @@ static bool refuse_number(Loader *loader, Slice text) {
 
 /* Some of GloVe's words hold spaces, so the word is whatever comes before the numbers. */
 static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) {
-    size_t count = slice_fields(line, ' ', NULL, 0) - 1, extra = 0;
+    size_t count = slice_fields(line, ' ', NULL, 0) - 1;
+    bool ragged = count < loader->dimension;
     *numbers = line;
-    Slice last = slice_take_word(numbers);
-    for (; count - extra > loader->dimension; extra++)
-        last = slice_take_word(numbers);
-    if (count < loader->dimension || (extra && slice_is_number(last)))
+    slice_take_word(numbers);
+    for (size_t left = count; !ragged && left > loader->dimension; left--)
+        ragged = slice_is_number(slice_take_word(numbers));
+    if (ragged)
         return FAIL_HERE(&loader->source,
                          "%zu number%s, but the vectors have %zu; mend or remove the line", count,
                          count == 1 ? "" : "s", loader->dimension);

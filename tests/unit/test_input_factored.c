@@ -38,6 +38,8 @@ static const Case cases[] = {
     {"# label = x\na b c d\n# N B O\n", "[x] a|b|c|d #|N|B|O", DEFAULTS},
     {"#\n#tag\n# a note\nb\n", "# #tag b", {.format = INPUT_TOKENS}},
     {"<\tSYM\t<unknown>\n<b>\tX\t<b>\n<p>\n>\t>\t>\n", "<|SYM|< <b>|X|<b> >|>|>", DEFAULTS},
+    {"<a\tb\t>\n<doc\tid=1>\nc\td\te\n", "<a|b|> == c|d|e", DEFAULTS},
+    {"a b\n<c >\n<g />\nd e\n\nf g\n", "a|b <c|> d|e == f|g", DEFAULTS},
     {"<?xml version='1.0'?>\n<!-- <s> -->\n<s>\n<3>\n<g/>\n<\n</s>\n", "<3> <", DEFAULTS},
 
     /* Sentences and documents. */

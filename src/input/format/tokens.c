@@ -15,6 +15,16 @@ static bool is_comment(Slice line, TokenColumns columns) {
            slice_fields(line, columns.separator, NULL, 0) != columns.count;
 }
 
+/* Columns may happen to start with '<' and end with '>', but a tag with spaces has attributes. */
+static bool is_tag(Slice line, TokenColumns columns, Tag *tag) {
+    if (!markup_tag(line, tag))
+        return false;
+    if (slice_has(tag->attributes, '=') || !tag->name.length)
+        return true;
+    size_t count = slice_fields(line, columns.separator, NULL, 0);
+    return !slice_has(line, '\t') && (tag->closes || count == 1 || count != columns.count);
+}
+
 LineKind tokens_classify(Slice line, TokenColumns columns, Tag *tag) {
     line = slice_trim(line);
     if (!line.length)
@@ -23,7 +33,7 @@ LineKind tokens_classify(Slice line, TokenColumns columns, Tag *tag) {
     case '#':
         return is_comment(line, columns) ? LINE_COMMENT : LINE_TOKEN;
     case '<':
-        return markup_tag(line, tag) ? LINE_TAG : LINE_TOKEN;
+        return is_tag(line, columns, tag) ? LINE_TAG : LINE_TOKEN;
     case '-':
         return slice_equal(slice_take_word(&line), SLICE("-DOCSTART-")) ? LINE_DOCSTART
                                                                         : LINE_TOKEN;
