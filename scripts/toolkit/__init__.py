@@ -1,0 +1,1 @@
+"""Code shared by the Python scripts in the folder above."""
