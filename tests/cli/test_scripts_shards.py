@@ -1,0 +1,151 @@
+"""scripts/shards, on real GNU parallel. tests/slurm does the same on Slurm."""
+
+import gzip
+import io
+import re
+import shutil
+import zlib
+
+import numpy
+import pytest
+
+from scripting import script, wrapper
+from toolkit import command_line
+
+TEXT = "".join(f"__label__{row % 2} the cat {'sat on ' * (row % 3)}mat {row}\n" for row in range(9))
+
+
+def run(seqgram, *arguments, count=3, folder="parts", options=(), status=0):
+    if not (seqgram.folder / "in.txt").exists():
+        seqgram.write("in.txt", TEXT)
+    return script(seqgram, "shards", "run", f"--shards={count}", "--jobs=2", *options, folder, "--",
+                  *arguments, status=status)
+
+
+def whole(seqgram, *arguments):
+    return seqgram(*arguments, binary=True).stdout
+
+
+def refusal(seqgram):
+    """Why join refuses; it must leave the earlier output alone."""
+    seqgram.write("out.svm", "earlier")
+    message = script(seqgram, "shards", "join", "parts", status=1).stderr
+    assert (seqgram.folder / "out.svm").read_text() == "earlier"
+    return message
+
+
+@pytest.fixture
+def parts(seqgram):
+    run(seqgram, "-o", "out.svm", "in.txt")
+    return seqgram.folder / "parts"
+
+
+@pytest.mark.parametrize("name, options", [
+    ("out.svm", ["-F", "libsvm", "--train", "in.txt"]), ("out", ["-NFfeatures"])])
+def test_text_shards_join_to_the_whole(seqgram, name, options):
+    run(seqgram, *options, "in.txt", "-o", name, folder="it's {} a folder")
+    assert (seqgram.folder / name).read_bytes() == whole(seqgram, *options, "in.txt")
+
+
+@pytest.mark.parametrize("options", [["-o", "out.gz"], ["-zo", "out"]])
+def test_gzip_shards_join_into_one_member(seqgram, options):
+    run(seqgram, *options, "in.txt")
+    member = zlib.decompressobj(wbits=31)
+    text = member.decompress((seqgram.folder / options[1]).read_bytes())
+    assert member.eof and not member.unused_data
+    assert text == whole(seqgram, "in.txt")
+
+
+@pytest.mark.parametrize("name, unpack", [("out.npy", bytes), ("OUT.NPY.GZ", gzip.decompress),
+                                          ("out.txt", bytes)])
+def test_some_shards_may_be_empty(seqgram, name, unpack):
+    seqgram.write("rows.txt", "the cat sat\nthe cat sat on\n")
+    run(seqgram, "--train=in.txt", "rows.txt", "-o", name, count=4)
+    load = numpy.load if "npy" in name.lower() else numpy.loadtxt
+    joined = load(io.BytesIO(unpack((seqgram.folder / name).read_bytes())))
+    assert joined.shape == (2, 9)
+    numpy.testing.assert_allclose(joined, seqgram.matrix("--train=in.txt", "rows.txt"), rtol=1e-8)
+
+
+def test_only_a_killed_shard_is_rerun(seqgram):
+    dying = wrapper(seqgram, 'echo "$1" >>started\n'
+                    'if [ "$1" = --shard=2/3 ] && mkdir died 2>/dev/null; then kill -9 $$; fi')
+    failed = run(seqgram, "-o", "out", "in.txt", options=[f"--seqgram={dying}"], status=1)
+    assert "missing shards: 2;" in failed.stderr
+    assert not (seqgram.folder / "out").exists()
+    assert "2 of 3 shards are done" in script(seqgram, "shards", "status", "parts").stdout
+    (seqgram.folder / "started").unlink()
+    script(seqgram, "shards", "run", "parts")
+    assert re.findall("--shard=.*", (seqgram.folder / "started").read_text()) == ["--shard=2/3"]
+    assert (seqgram.folder / "out").read_bytes() == whole(seqgram, "in.txt")
+
+
+def test_a_mistyped_job_can_be_corrected(seqgram):
+    run(seqgram, "-k", "factoid", "-o", "out", "in.txt", status=1)
+    run(seqgram, "-o", "out", "in.txt")
+    assert (seqgram.folder / "out").read_bytes() == whole(seqgram, "in.txt")
+
+
+def test_missing_repeated_and_cut_shards_are_refused(seqgram, parts):
+    second = parts / "2-of-3.svm"
+    second.write_bytes(b"".join(second.read_bytes().splitlines(keepends=True)[:-1]))
+    assert "2-of-3.svm: cut" in refusal(seqgram)
+    second.unlink()
+    assert "missing shards: 2;" in refusal(seqgram)
+    for suffix in ("", ".receipt"):
+        shutil.copy(parts / f"1-of-3.svm{suffix}", f"{second}{suffix}")
+        assert "2-of-3.svm: repeated (a copy of shard 1)" in refusal(seqgram)
+    second.unlink()
+    script(seqgram, "shards", "run", "parts")
+    assert (seqgram.folder / "out.svm").read_bytes() == whole(seqgram, "-Flibsvm", "in.txt")
+
+
+@pytest.mark.parametrize("count, arguments", [
+    (3, ["-l", "0.9", "in.txt"]), (3, ["other.txt"]), (2, ["in.txt"])])
+def test_foreign_shards_are_refused(seqgram, parts, count, arguments):
+    seqgram.write("other.txt", TEXT.replace("sat on", "cat on"))
+    arguments = [*arguments, "-o", "out.svm"]
+    assert "holds another job" in run(seqgram, *arguments, count=count, status=1).stderr
+    run(seqgram, *arguments, count=count, folder="others")
+    name = f"2-of-{count}.svm"
+    for suffix in ("", ".receipt"):
+        shutil.copy(seqgram.folder / "others" / (name + suffix), parts)
+        assert re.search(f"{name}: .*foreign", refusal(seqgram))
+
+
+def test_resources_may_change_between_runs(seqgram, parts):
+    (parts / "3-of-3.svm").unlink()
+    again = run(seqgram, "-j1", "--memory=1G", "--output=out.svm", "in.txt")
+    assert "computing shards 3\n" in again.stderr
+
+
+def test_any_changed_input_is_refused(seqgram):
+    files = {"stop.txt": "on\n", "docs/a/1": "the cat sat\n", "docs/b/2": "the cat ran\n"}
+    for name, text in files.items():
+        seqgram.write(name, text)
+    run(seqgram, "--stop", "stop.txt", "-o", "out.svm", "docs", count=2)
+    for name, text in files.items():
+        seqgram.write(name, text.replace("\n", "e\n"))
+        assert f"{name.split('/')[0]}: changed" in refusal(seqgram)
+        seqgram.write(name, text)
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("in.txt", "add -o FILE"),
+    ("-o out", "standard input"),
+    ("-o out --train - in.txt", "standard input"),
+    ("-o out.png in.txt", "picture"),
+    ("-o out --index=rows.tsv in.txt", "--index cannot"),
+    ("-o in.txt in.txt", "would change the input"),
+    ("-o parts/out in.txt", "parts/out"),
+    ("-o out --colour in.txt", "--colour not recognized"),
+    ("-o out absent.txt", "absent.txt: No such file"),
+])
+def test_jobs_that_cannot_be_sharded(seqgram, arguments, message):
+    assert message in run(seqgram, *arguments.split(), status=1).stderr
+    assert not (seqgram.folder / "parts").exists()
+
+
+def test_every_option_in_the_help_is_known(seqgram):
+    listed = set(re.findall(r"(?<![\w-])--([a-z][a-z-]+)", seqgram("--help").stdout))
+    assert listed and listed <= {name.rstrip("=") for name in command_line.LONG_OPTIONS}
