@@ -1,0 +1,189 @@
+"""Times seqgram and its rivals on one workload, and checks that their values agree."""
+
+import math
+import os
+import shlex
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional, Sequence
+
+from . import bench_corpora, common
+from .bench_corpora import Corpus
+from .common import Failure
+
+SCRIPTS = common.ROOT / "scripts"
+TEXTBOOK_FLAGS = ("-std=c11", "-O3")
+WHOLE_DOCUMENT = 2**31 - 1
+TOLERANCE = 2e-8  # Two roundings to nine digits.
+KERNLAB_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789 ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    corpus: str
+    kernel: str
+    order: int
+    decay: float = 0.5
+    weights: str = "1"
+    window: str = ""
+    sampled_rows: int = 40  # Those that the textbook algorithm computes.
+
+    def seqgram_options(self) -> list[str]:
+        options = ["-k", self.kernel, "-n", str(self.order)]
+        if self.window:
+            return options + [f"--window={self.window}"]
+        options += ["-l", f"{self.decay:g}"]
+        return options if self.kernel == "subsequence" else options + ["-w", self.weights]
+
+    def textbook_arguments(self) -> list[str]:
+        if not self.window:
+            return [self.kernel, str(self.order), str(self.decay), *self.weights.split(",")]
+        family, _, length = self.window.partition(":")
+        width = length or str(WHOLE_DOCUMENT)
+        return [self.kernel, str(self.order), width, "1" if family == "words" else width]
+
+
+@dataclass(frozen=True)
+class Timing:
+    """In seconds."""
+    workload: Workload
+    documents: int
+    mean_length: float
+    textbook: float
+    one_thread: float
+    two_threads: float
+    writing: float
+    size: int
+
+
+@dataclass(frozen=True)
+class KernlabTiming:
+    workload: Workload
+    documents: int
+    mean_length: float
+    kernlab: float
+    seqgram: float
+
+
+def check_agreement(ours: Sequence[float], theirs: Sequence[float], rival: str, where: str) -> None:
+    if len(ours) != len(theirs):
+        raise Failure(f"{where}: seqgram has {len(ours)} values and {rival} has {len(theirs)}")
+    for column, (our, their) in enumerate(zip(ours, theirs), 1):
+        if not math.isclose(our, their, rel_tol=TOLERANCE, abs_tol=1e-250):
+            raise Failure(f"{where}, column {column}: seqgram gives {our} and {rival} gives "
+                          f"{their}; no timing counts until they agree")
+
+
+def libsvm_values(line: bytes) -> list[float]:
+    return [float(cell.partition(b":")[2]) for cell in line.split()[2:]]
+
+
+def has_kernlab() -> bool:
+    return bool(shutil.which("Rscript")) and subprocess.run(
+        ["Rscript", "-e", "library(kernlab)"], capture_output=True).returncode == 0
+
+
+def compiler() -> list[str]:
+    command = shlex.split(os.environ.get("CC") or "cc")
+    common.require_program(command[0], "gcc")
+    return command
+
+
+class Bench:
+    """Each program runs `rounds` times, in turns with the others, and its best time counts."""
+
+    def __init__(self, seqgram: str, scratch: Path, rounds: int) -> None:
+        self.seqgram, self.scratch, self.rounds = seqgram, scratch, rounds
+        self.text, self.matrix = scratch / "corpus.txt", scratch / "matrix.svm"
+        self.textbook = str(scratch / "textbook")
+        common.output_of([*compiler(), *TEXTBOOK_FLAGS, "-o", self.textbook,
+                          str(SCRIPTS / "textbook.c"), "-lm"])
+
+    def measure(self, workload: Workload, corpus: Corpus) -> Timing:
+        common.write_text(self.text, corpus.text)
+        integers = corpus.as_integers()
+        rounds = []
+        for _ in range(self.rounds):
+            textbook, rows = self.time_textbook(workload, integers, len(corpus.documents))
+            threaded = []
+            for threads in (1, 2):
+                threaded.append(self.time_seqgram(workload, corpus, threads))
+                self.check_rows(workload, rows, len(corpus.documents))
+            size = self.matrix.stat().st_size
+            rounds.append((textbook, *threaded, self.time_writing(size)))
+        textbook, one_thread, two_threads, writing = (min(times) for times in zip(*rounds))
+        return Timing(workload, len(corpus.documents), corpus.mean_length(), textbook, one_thread,
+                      two_threads, writing, size)
+
+    def time_seqgram(self, workload: Workload, corpus: Corpus, threads: int) -> float:
+        self.matrix.unlink(missing_ok=True)
+        command = [self.seqgram, *workload.seqgram_options(), *corpus.input_options, "--normalize",
+                   "--format=libsvm", f"--threads={threads}", str(self.text)]
+        with self.matrix.open("wb") as sink:
+            start = time.perf_counter()
+            done = subprocess.run(command, stdout=sink, stderr=subprocess.PIPE, errors="replace")
+            seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise Failure(common.describe_exit(command, done.returncode, done.stderr))
+        return seconds
+
+    def time_textbook(self, workload: Workload, integers: bytes,
+                      documents: int) -> tuple[float, dict[int, bytes]]:
+        """Its estimate for the whole matrix, and the rows that it computed, by number."""
+        stride = math.ceil(documents / workload.sampled_rows)
+        command = [self.textbook, str(stride), *workload.textbook_arguments()]
+        done = subprocess.run(command, input=integers, capture_output=True)
+        if done.returncode != 0:
+            raise Failure(common.describe_exit(command, done.returncode, done.stderr.decode()))
+        return float(done.stderr), dict(zip(range(1, documents + 1, stride),
+                                            done.stdout.splitlines()))
+
+    def check_rows(self, workload: Workload, expected: dict[int, bytes], documents: int) -> None:
+        row = 0
+        with self.matrix.open("rb", buffering=common.CHUNK) as matrix:
+            for row, line in enumerate(matrix, 1):
+                if row in expected:
+                    check_agreement(libsvm_values(line), libsvm_values(expected[row]),
+                                    "the textbook algorithm", f"{workload.name}, row {row}")
+        if row != documents:
+            raise Failure(f"{workload.name}: seqgram wrote {row} rows for {documents} documents")
+
+    def time_writing(self, size: int) -> float:
+        with self.matrix.open("rb") as matrix:
+            block = memoryview(matrix.read(common.CHUNK))
+        self.matrix.unlink()
+        with self.matrix.open("wb") as sink:
+            start = time.perf_counter()
+            for offset in range(0, size, len(block)):
+                sink.write(block[:size - offset])
+            sink.flush()
+            return time.perf_counter() - start
+
+    def measure_kernlab(self, workload: Workload, corpus: Corpus, count: int,
+                        length: int) -> Optional[KernlabTiming]:
+        """On the start of the first `count` documents that suit it. It compares bytes."""
+        texts = ["".join(token[0] for token in document if token[0] in KERNLAB_LETTERS)
+                 for document in corpus.documents]
+        texts = [" ".join(text[:length].split()) for text in texts]
+        texts = [text for text in texts if len(text) >= workload.order][:count]
+        if len(texts) < 2:
+            common.note(f"{workload.name}: skipping kernlab, which needs ASCII text")
+            return None
+        small = bench_corpora.of_texts(texts, "chars")
+        strings, theirs = self.scratch / "strings.txt", self.scratch / "kernlab.txt"
+        common.write_text(self.text, small.text)
+        common.write_text(strings, "\n".join(texts) + "\n")
+        command = ["Rscript", str(SCRIPTS / "kernlab.R"), str(strings), str(workload.order),
+                   str(workload.decay), str(theirs)]
+        rounds = [(float(common.output_of(command)), self.time_seqgram(workload, small, 1))
+                  for _ in range(self.rounds)]
+        check_agreement([value for line in self.matrix.read_bytes().splitlines()
+                         for value in libsvm_values(line)],
+                        list(map(float, theirs.read_text().split())), "kernlab",
+                        f"{workload.name}, rows end to end")
+        kernlab, seqgram = (min(times) for times in zip(*rounds))
+        return KernlabTiming(workload, len(texts), small.mean_length(), kernlab, seqgram)
