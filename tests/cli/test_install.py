@@ -1,0 +1,83 @@
+"""Builds and installs the project as a user gets it: from a git clone, and from an archive."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conftest import ROOT
+
+pytestmark = pytest.mark.skipif(
+    bool(os.environ.get("SEQGRAM_SANITIZER")), reason="makes its own builds, without a sanitizer")
+
+PAGES = ["man1/seqgram.1", "man5/seqgram-formats.5", "man7/seqgram-kernels.7"]
+
+
+def run(*command, cwd, **keywords):
+    # Inside a git hook, these variables would point git at the developer's own repository.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env.update(GIT_CONFIG_GLOBAL=os.devnull, **keywords.pop("env", {}))
+    result = subprocess.run(
+        command, cwd=cwd, env=env, capture_output=True, text=True, timeout=1800, **keywords)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """The files as they are now, committed afresh, since ROOT may not be a repository at all."""
+    origin = tmp_path / "origin"
+    for name in ("data", "man", "scripts", "src", "tests"):
+        shutil.copytree(ROOT / name, origin / name)
+    for name in (".gitignore", "README.md", "meson.build"):
+        shutil.copy(ROOT / name, origin)
+    run("git", "init", cwd=origin)
+    run("git", "add", ".", cwd=origin)
+    run("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+        "commit", "-m", "Test", cwd=origin)
+    run("git", "clone", "origin", "clone", cwd=tmp_path)
+    return tmp_path / "clone"
+
+
+def check_installation(source, tmp_path):
+    """Installs the build in `source`, deletes `source`, and uses what was installed."""
+    run("meson", "install", "-C", "build", "--destdir", tmp_path / "root", cwd=source)
+    shutil.rmtree(source)
+    prefix = tmp_path / "root/usr/local"
+    installed = {path.relative_to(prefix) for path in prefix.rglob("*") if path.is_file()}
+    completion = Path("share/bash-completion/completions/seqgram")
+    assert installed == {Path("bin/seqgram"), completion, *(Path("share/man", p) for p in PAGES)}
+
+    matrix = run(prefix / "bin/seqgram", "--split=chars", input="cat\ncar\n", cwd=tmp_path)
+    assert matrix == "2.25\t1\n1\t2.25\n"
+    for page in PAGES:
+        assert "seqgram" in run("mandoc", "-Tascii", prefix / "share/man" / page, cwd=tmp_path)
+    run("bash", "-ec", 'source "$0"; complete -p seqgram', prefix / completion, cwd=tmp_path)
+
+
+def test_a_clone_installs_without_the_test_tools(clone, tmp_path):
+    for module in ("pytest", "numpy"):
+        (tmp_path / f"{module}.py").write_text("raise ImportError")
+    (tmp_path / "no-check.ini").write_text("[binaries]\npkgconfig = 'false'\ncmake = 'false'\n")
+    run("meson", "setup", "build", "--buildtype=plain", "--native-file", tmp_path / "no-check.ini",
+        cwd=clone, env={"PYTHONPATH": str(tmp_path)})
+    assert run("meson", "introspect", "--tests", "build", cwd=clone).strip() == "[]"
+    check_installation(clone, tmp_path)
+
+
+def test_an_archive_runs_the_demo_and_installs(clone, tmp_path):
+    run("meson", "setup", "build", cwd=clone)
+    run("meson", "dist", "-C", "build", "--no-tests", "--formats=gztar", cwd=clone)
+    [archive] = clone.glob("build/meson-dist/*.tar.gz")
+    run("tar", "-xf", archive, cwd=tmp_path)
+    shutil.rmtree(clone)
+    [source] = tmp_path.glob("seqgram-*")
+
+    demo = run(source / "scripts/demo", cwd=tmp_path)
+    # Guessing gets 66 of 100 right less than once in 1,000 tries.
+    assert int(re.search(r"Accuracy = \S+ \((\d+)/100\)", demo)[1]) >= 66
+    assert " -O3 " in (source / "build/compile_commands.json").read_text()
+    check_installation(source, tmp_path)
