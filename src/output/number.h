@@ -15,7 +15,7 @@ typedef struct NumberPrinter NumberPrinter;
 enum { NUMBER_BYTES = 36, NUMBER_SLACK = 128 };
 
 /* NULL if memory ran out; release it with free(). `numbered_columns` is the longest row that
- * print_numbered will get, and costs 8 bytes each. */
+ * print_numbered will get, and costs about 8 bytes each. */
 MUST_CHECK NumberPrinter *number_printer_new(int precision, size_t numbered_columns, Isa isa);
 
 /* "A,B,C" */

@@ -1,1 +1,2 @@
-core_sources += files('printer.c')
+core_sources += files('exact.c', 'printer.c')
+variant_sources += files('short.c')

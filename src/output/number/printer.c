@@ -1,47 +1,141 @@
-#include "output/number.h"
+#include "output/number/printer.h"
 
 #include "base/memory.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-struct NumberPrinter {
-    int precision;
-};
+enum { INDICES_AT_ONCE = 256 };
 
-NumberPrinter *number_printer_new(int precision, size_t numbered_columns, Isa isa) {
-    (void)numbered_columns, (void)isa;
-    NumberPrinter *printer = allocate(1, sizeof *printer);
-    if (printer)
-        printer->precision = precision;
-    return printer;
-}
-
-static char *print_value(const NumberPrinter *printer, char *out, double value) {
-    return out + snprintf(out, NUMBER_BYTES, "%.*g", printer->precision,
-                          fabs(value) < 1e-300 ? 0 : value);
-}
-
-char *print_separated(const NumberPrinter *printer, char *out, const double *values, size_t count,
-                      char separator) {
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            *out++ = separator;
-        out = print_value(printer, out, values[i]);
+static char *print_long(const NumberPrinter *printer, char *out, const double *values, size_t count,
+                        Prefixes prefixes) {
+    for (size_t i = 0; i < count; i++, prefixes.text += prefixes.stride) {
+        memcpy(out, prefixes.text, TEXT_BYTES);
+        out = print_exactly(printer, out + prefixes.length, values[i]);
     }
     return out;
 }
 
+static PrintRun *choose_print(int precision, Isa isa) {
+    if (precision > SHORT_PRECISION)
+        return print_long;
+    switch (isa_resolve(isa)) {
+#ifdef __x86_64__
+    case ISA_AVX512:
+        return print_short_avx512;
+    case ISA_AVX2:
+        return print_short_avx2;
+#endif
+    default:
+        return print_short_baseline;
+    }
+}
+
+/* Returns the text's length. */
+static uint8_t make_shape(uint8_t *shape, int form, int digits) {
+    int decade = form + LEAST_FIXED, whole = form < FORM_TWO_DIGITS ? decade + 1 : 1;
+    uint8_t length = 0;
+    for (int place = decade; form < FORM_TWO_DIGITS && place < 0; place++) {
+        shape[length++] = AT_ZERO;
+        if (place == decade)
+            shape[length++] = AT_POINT;
+    }
+    for (int digit = 0; digit < digits || digit < whole; digit++) {
+        if (digit && digit == whole)
+            shape[length++] = AT_POINT;
+        shape[length++] = (uint8_t)(digit ? digit - 1 : AT_LEAD);
+    }
+    if (form < FORM_TWO_DIGITS)
+        return length;
+    shape[length++] = AT_E;
+    shape[length++] = AT_SIGN;
+    for (int digit = form == FORM_TWO_DIGITS; digit < 3; digit++)
+        shape[length++] = (uint8_t)(AT_EXPONENT + digit);
+    return length;
+}
+
+static void make_tables(NumberPrinter *printer) {
+    for (int shape = 0; shape < SHAPE_ZERO; shape++)
+        printer->lengths[shape] = make_shape(printer->shapes[shape], shape / SHORT_PRECISION,
+                                             shape % SHORT_PRECISION + 1);
+    printer->shapes[SHAPE_ZERO][0] = AT_ZERO;
+    printer->lengths[SHAPE_ZERO] = 1;
+    /* Unlike powl, strtold rounds correctly. */
+    for (int decade = 0; decade < DECADES; decade++) {
+        char text[16];
+        snprintf(text, sizeof text, "1e%d", decade - DECADE_BIAS);
+        printer->powers[decade] = strtold(text, NULL);
+    }
+    for (int binade = 0; binade < BINADES; binade++) {
+        int decade = ((binade * LOG_2 + LOG_OFFSET) >> LOG_BITS) - DECADE_BIAS;
+        printer->scales[binade] =
+            (double)printer->powers[DECADE_BIAS + printer->precision - 1 - decade];
+    }
+}
+
+static size_t digit_count(size_t number) {
+    size_t count = 1;
+    for (; number >= 10; number /= 10)
+        count++;
+    return count;
+}
+
+static char *write_prefix(char *out, size_t number, size_t digits) {
+    out[0] = ' ';
+    write_digits(out + 1, number, digits);
+    out[digits + 1] = ':';
+    return out + digits + 2;
+}
+
+NumberPrinter *number_printer_new(int precision, size_t numbered_columns, Isa isa) {
+    size_t prefix_bytes = numbered_columns * (digit_count(numbered_columns) + 2) + TEXT_BYTES;
+    NumberPrinter *printer = allocate_zeroed(1, sizeof *printer + prefix_bytes);
+    if (!printer)
+        return NULL;
+    printer->precision = precision;
+    printer->print = choose_print(precision, isa);
+    make_tables(printer);
+    char *out = printer->column_prefixes;
+    for (size_t column = 1; column <= numbered_columns; column++)
+        out = write_prefix(out, column, digit_count(column));
+    return printer;
+}
+
+char *print_separated(const NumberPrinter *printer, char *out, const double *values, size_t count,
+                      char separator) {
+    const char prefix[TEXT_BYTES] = {separator};
+    if (!count)
+        return out;
+    out = printer->print(printer, out, values, 1, (Prefixes){prefix, 0, 0});
+    return printer->print(printer, out, values + 1, count - 1, (Prefixes){prefix, 1, 0});
+}
+
 char *print_numbered(const NumberPrinter *printer, char *out, const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out = print_value(printer, out + snprintf(out, NUMBER_BYTES, " %zu:", i + 1), values[i]);
+    const char *text = printer->column_prefixes;
+    for (size_t first = 1, length = 3; first <= count; first *= 10, length++) {
+        size_t run = smaller(9 * first, count - first + 1);
+        out =
+            printer->print(printer, out, values + first - 1, run, (Prefixes){text, length, length});
+        text += run * length;
+    }
     return out;
 }
 
 char *print_indexed(const NumberPrinter *printer, char *out, const uint32_t *indices,
                     const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out =
-            print_value(printer, out + snprintf(out, NUMBER_BYTES, " %u:", indices[i]), values[i]);
+    char text[INDICES_AT_ONCE * TEXT_BYTES] = {0};
+    for (size_t first = 0, run; first < count; first += run) {
+        size_t digits = digit_count(indices[first]);
+        uint64_t top = (uint64_t)printer->powers[DECADE_BIAS + digits],
+                 least = digits > 1 ? top / 10 : 0;
+        for (run = 0; run < smaller(INDICES_AT_ONCE, count - first) &&
+                      indices[first + run] >= least && indices[first + run] < top;
+             run++)
+            write_prefix(text + run * TEXT_BYTES, indices[first + run], digits);
+        out = printer->print(printer, out, values + first, run,
+                             (Prefixes){text, digits + 2, TEXT_BYTES});
+    }
     return out;
 }
