@@ -77,32 +77,39 @@ static void fill_matches(const Problem *p, const Document *x, size_t i, const Do
     }
 }
 
-/* Lodhi et al.'s recurrence in O(order |x| |y|), keeping one row of each level's table. Level m
- * holds the decayed count of shared subsequences of length m that end before row i and column j. */
+/* One row of all the levels' tables; returns its part of the kernel. Level m holds the decayed
+ * count of shared subsequences of length m + 1 that end above this row and left of column j. */
+static inline double sweep_row(const Problem *p, size_t length, size_t levels) {
+    const double lambda = p->lambda, *restrict match = p->match;
+    double *restrict above = p->above;
+    double runs[MAX_ORDER] = {0}, total = 0;
+    for (size_t j = 0; j < length; j++) {
+        double lower = 1;
+        for (size_t m = 0; m < levels; m++) {
+            const double count = above[j * levels + m];
+            above[j * levels + m] = lambda * count + runs[m];
+            runs[m] = lambda * runs[m] + match[j] * lower;
+            lower = count;
+        }
+        total += match[j] * lower;
+    }
+    return total;
+}
+
+/* Lodhi et al.'s recurrence in O(order |x| |y|). */
 static double gapped(const Problem *p, const Document *x, const Document *y, size_t first,
                      size_t end) {
-    const size_t width = y->length + 1;
-    const double lambda = p->lambda, *match = p->match;
-    memset(p->above, 0, p->order * width * sizeof *p->above);
-    for (size_t j = 0; j < width; j++)
-        p->above[j] = 1;
+    const size_t levels = p->order - 1;
+    memset(p->above, 0, levels * y->length * sizeof *p->above);
     double total = 0;
     for (size_t i = 0; i < x->length; i++) {
         fill_matches(p, x, i, y, first, end);
-        const double *top = p->above + (p->order - 1) * width;
-        double row_total = 0;
-        for (size_t j = 0; j < y->length; j++)
-            row_total += match[j] * top[j];
-        total += row_total;
-        for (size_t m = p->order - 1; m > 0; m--) {
-            double *restrict level = p->above + m * width;
-            const double *restrict lower = p->above + (m - 1) * width;
-            double run = 0;
-            for (size_t j = 0; j < y->length; j++) {
-                run = lambda * run + match[j] * lower[j];
-                level[j + 1] = lambda * level[j + 1] + run;
-            }
-        }
+        /* A constant lets the compiler keep the levels in registers. */
+        total += levels == 1   ? sweep_row(p, y->length, 1)
+                 : levels == 2 ? sweep_row(p, y->length, 2)
+                 : levels == 3 ? sweep_row(p, y->length, 3)
+                 : levels == 4 ? sweep_row(p, y->length, 4)
+                               : sweep_row(p, y->length, levels);
     }
     return total;
 }
@@ -301,7 +308,7 @@ int main(int argc, char **argv) {
     if (p->loose)
         prepare_phrases(p);
     p->match = allocate(p->longest, sizeof *p->match);
-    p->above = allocate(p->longest + 1, p->order * sizeof *p->above);
+    p->above = allocate(p->longest, p->order * sizeof *p->above);
     double *norms = allocate(p->n_documents, sizeof *norms);
     double *values = allocate(p->n_documents, sizeof *values);
     for (size_t d = 0; d < p->n_documents; d++)

@@ -1,6 +1,7 @@
 """The benchmark's Markdown tables and its plot."""
 
 import importlib.util
+import math
 import os
 import platform
 import re
@@ -13,9 +14,9 @@ from .common import Failure
 
 
 def figure(value: float) -> str:
-    """Three significant digits, and no exponent on large values."""
+    """Three significant digits, with no exponent."""
     rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
+    return f"{rounded:,.{max(0, 2 - math.floor(math.log10(rounded)))}f}"
 
 
 def hardware() -> str:
