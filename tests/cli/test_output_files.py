@@ -58,9 +58,10 @@ def temporaries(seqgram):
 
 @pytest.fixture
 def endless(seqgram):
-    """Arguments for a job that would compute for hours before its first row."""
-    seqgram.write("long", samples.lines(2, length=600000, words=2).replace(" ", ""))
-    return ["--split=chars", "-n", "30", "--engine=pairwise", "-N", "long"]
+    """Arguments for a job that would compute for minutes before its first row."""
+    text = samples.lines(1, length=20000, words=4).replace(" ", "")
+    seqgram.write("long", "".join(text[i:] for i in range(64)))
+    return ["--split=chars", "-n", "12", "--engine=pairwise", "-j", "2", "-N", "long"]
 
 
 def test_permissions(seqgram):
