@@ -3,6 +3,8 @@ check = dependency('check', required: false)
 # Each name is a file test_NAME.c that defines test_suite().
 suites = [
   'base',
+  'engines',
+  'kernels',
   'number',
   'input_factored',
   'input_plain',
@@ -11,10 +13,17 @@ suites = [
 ]
 
 if check.found()
+  support = static_library('support', 'trial.c', dependencies: [core, check])
   foreach name : suites
     test(
       name,
-      executable('test_' + name, 'test_' + name + '.c', 'runner.c', dependencies: [core, check]),
+      executable(
+        'test_' + name,
+        'test_' + name + '.c',
+        'runner.c',
+        link_with: support,
+        dependencies: [core, check],
+      ),
       suite: 'unit',
       timeout: 900,
     )

@@ -1,0 +1,164 @@
+"""Worked values, numbers past a double against exact integers, and the planner's budget."""
+
+import random
+import re
+import subprocess
+from collections import Counter
+from decimal import Decimal, localcontext
+from math import comb, prod
+
+import pytest
+from pytest import approx
+
+CHARS = ["-i", "lines", "--split=chars"]
+WORDS = ["-i", "lines", "--split=spaces"]
+ENGINES = ["--engine=pairwise", "--engine=features"]
+PAIR = "the\tD\ncat\tN\n\nthe\tD\ndog\tN\n"
+SAYINGS = "science is organized knowledge\nwisdom is organized life\n"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("options, text, value, first_self", [
+    (CHARS, "cat\ncar\n", 1, 2.25),
+    (CHARS + ["--penalty=span"], "cat\ncar\n", 0.0625, 0.140625),
+    (["-i", "tokens", "-k", "combined"], PAIR, 1, 2),
+    (["-i", "tokens", "-k", "factored"], PAIR, 2, 4),
+    (WORDS + ["-k", "loose-phrase", "--window=words:2"], "a b c\nb a c\n", 4, 5),
+    (WORDS + ["-k", "loose-phrase", "-n3", "--window=document"], "a a b\na b b\n", 8, 11),
+])
+def test_worked_values_are_exact(seqgram, engine, options, text, value, first_self):
+    assert seqgram.matrix(*options, engine, stdin=text)[0] == [first_self, value]
+
+
+@pytest.mark.parametrize("order, value", enumerate(
+    [0.8487, 0.5798, 0.4785, 0.4389, 0.4057, 0.3692], 1))
+def test_the_example_of_lodhi_et_al(seqgram, order, value):
+    assert seqgram.matrix(*CHARS, "-N", "-n", order, stdin=SAYINGS)[0] == [1, approx(value, abs=5e-5)]
+
+
+def assert_cosines(matrix, kernel, documents):
+    with localcontext() as context:
+        context.prec = 40
+        norms = [Decimal(kernel(x, x)).sqrt() for x in documents]
+        for row, x, a in zip(matrix, documents, norms, strict=True):
+            exact = [float(Decimal(kernel(x, y)) / a / b) for y, b in zip(documents, norms)]
+            assert row == approx(exact, rel=1e-10, abs=1e-250)
+
+
+def all_phrases(x, y):
+    left, right = Counter(x), Counter(y)
+    return prod(comb(left[word] + right[word], left[word]) for word in left) - 1
+
+
+def long_documents():
+    rng = random.Random(1)
+    first = [f"w{int(2000 ** rng.random())}" for _ in range(10000)]
+    return [first, first[:9950] + first[:70], first[:9000], first[:700], first[:5]]
+
+
+def lines(documents):
+    return "".join(" ".join(document) + "\n" for document in documents)
+
+
+def test_phrases_of_ten_thousand_words_normalise_exactly(seqgram):
+    documents = long_documents()
+    options = [*WORDS, "-k", "loose-phrase", "-n", "all", "--window=document", "-N"]
+    matrix = seqgram.matrix(*options, stdin=lines(documents))
+    assert all_phrases(documents[0], documents[0]) > 10 ** 4932 and matrix[0][1] > 1e-30
+    assert_cosines(matrix, all_phrases, documents)
+    train = seqgram.write("train.txt", lines(documents))
+    assert_cosines(seqgram.matrix(*options, "--train", train, train), all_phrases, documents)
+
+
+def count_subsequences(x, y, order):
+    """At lambda = 1, for runs of a's followed by runs of b's."""
+    def ways(text, letter, count):
+        return comb(text.count(letter), count)
+    return sum(ways(x, "a", k) * ways(y, "a", k) * ways(x, "b", order - k) * ways(y, "b", order - k)
+               for k in range(order + 1))
+
+
+@pytest.mark.parametrize("extra", [[], ["--max-gaps=600"]])
+def test_high_orders_without_decay_normalise_exactly(seqgram, extra):
+    documents = ["a" * 560 + "b" * 3, "a" * 540 + "b" * 5, "a" * 275]
+    matrix = seqgram.matrix(*CHARS, "-l1", "-n270", "-N", *extra, stdin="\n".join(documents))
+    assert count_subsequences(documents[0], documents[0], 270) > 10 ** 309
+    assert_cosines(matrix, lambda x, y: count_subsequences(x, y, 270), documents)
+
+
+def test_an_inner_level_may_overflow_alone(seqgram):
+    matrix = seqgram.matrix(*CHARS, "-l1", "-n538", "--engine=pairwise", stdin="a" * 540 + "\n" + "a" * 539)
+    assert comb(540, 270) ** 2 > 10 ** 309
+    assert matrix[0] == approx([comb(540, 2) ** 2, comb(540, 2) * 539], rel=1e-10)
+
+
+def test_a_raw_overflow_names_the_document(seqgram):
+    options = [*WORDS, "-k", "loose-phrase", "-n", "all", "--window=document"]
+    long, *_, short = long_documents()
+    name = seqgram.write("long.txt", lines([short, long]))
+    run = seqgram(*options, name, status=1)
+    assert run.stdout == ""
+    assert re.search(r"long.txt:2: .*beyond a double.*--normalize", run.stderr)
+    run = seqgram(*options, "--train", name, name, status=1)
+    assert re.search(r"long.txt:2: .*long.txt:2 .*beyond a double", run.stderr)
+
+
+def test_normalised_factors_may_not_add_up_past_a_double(seqgram):
+    name = seqgram.write("pair.tsv", PAIR)
+    run = seqgram("-k", "combined", "--normalize-factors", "-w", "1e308,1e308", "--train", name, name, status=1)
+    assert "beyond a double" in run.stderr
+
+
+def test_the_span_penalty_normalises_where_it_underflows(seqgram):
+    matrix = seqgram.matrix(*CHARS, "-N", "-l", "1e-200", "--penalty=span", stdin="cat\ncar\n")
+    assert matrix == [[1, approx(0.5)], [approx(0.5), 1]]
+
+
+def test_a_self_kernel_of_rounding_residue_is_zero(seqgram):
+    vectors = seqgram.write("three.vec", "a 1 0\nb -0.5 0.8660254037844386\nc -0.5 -0.8660254037844386\n")
+    matrix = seqgram.matrix(*WORDS, "-k", "factored", "-n1", "-N", f"--vectors=1={vectors}", stdin="a b c\na b\n")
+    assert matrix == [[0, 0], [0, 1]]
+
+
+def zipf_text(documents, length, words=3000):
+    rng = random.Random(2)
+    return lines([[str(int(words ** rng.random())) for _ in range(length)] for _ in range(documents)])
+
+
+def test_verbose_says_what_was_chosen_and_why(seqgram):
+    run = seqgram(*WORDS, "-v", "--dry-run", "-n4", stdin=zipf_text(50, 200))
+    assert len(re.findall(r"engine \w+ \([\w ]+\): chosen; .* for ", run.stderr)) == 1
+    assert re.search(r"engine features \(index\): (slower|too large)", run.stderr)
+
+
+@pytest.mark.parametrize("options", [["--engine=features", "-n9"], ["--max-gaps=30", "-n5"],
+                                     ["-F", "features", "-n9"]])
+def test_features_that_cannot_fit_are_refused_with_an_estimate(seqgram, options):
+    run = seqgram(*WORDS, *options, "--memory=64M", stdin=zipf_text(50, 200), status=1)
+    assert re.search(r"needs (about|over) [\d.e+]+[MGTP] of memory, and the budget is 64M", run.stderr)
+
+
+def test_every_budget_gives_the_same_values_or_a_refusal(seqgram):
+    """Each document comes twice, so the index is larger than its sample suggests."""
+    name = seqgram.write("twice.txt", zipf_text(400, 40, 10 ** 6) * 2)
+    rows = ["-p", "6", "-l", "0.7", *WORDS, "-v", name]
+    expected = seqgram(*rows, "--engine=pairwise").stdout
+    outcomes = set()
+    for megabytes in range(8, 44, 2):
+        for engine in "auto", "features":
+            run = subprocess.run(
+                [seqgram.path, *rows, f"--memory={megabytes}M", f"--engine={engine}"],
+                capture_output=True, text=True, cwd=seqgram.folder)
+            if run.returncode:
+                assert run.returncode == 1 and "--memory" in run.stderr and not run.stdout
+            else:
+                assert run.stdout == expected
+            outcomes.add((engine, run.returncode))
+    assert len(outcomes) == 4
+
+
+def test_too_many_shared_phrases_to_explain_is_an_error(seqgram):
+    text = lines([long_documents()[0][:80]] * 2)
+    run = seqgram(*WORDS, "-k", "loose-phrase", "-n", "all", "--window=document", "--explain=1,2",
+                  "--top=all", "--memory=32M", stdin=text, status=1)
+    assert "too many features" in run.stderr

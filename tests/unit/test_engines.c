@@ -1,0 +1,229 @@
+/* Every engine against the scalar reference, on input too large to enumerate. */
+#include "trial.h"
+
+#include "base/memory.h"
+#include "base/sort.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t factors_for(KernelKind kind) {
+    return kind == KERNEL_COMBINED || kind == KERNEL_FACTORED ? 3 : 1;
+}
+
+static void check_against_reference(Trial *trial, bool features) {
+    double *want = reference_matrix(trial);
+    assert_engines_give(trial, want, want, features);
+    free(want);
+    trial_free(trial);
+}
+
+START_TEST(long_documents_and_high_orders) {
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 3);
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){factors_for(kind), _i % 2 ? 9 : 0, 3, 330, 60});
+    trial_draw_kernel(&trial, kind, TRIAL_ORDER, 1);
+    check_against_reference(&trial, false);
+}
+END_TEST
+
+/* These reach the deeper tiers of the match engine, and rows longer than a chunk. */
+START_TEST(one_very_long_document) {
+    static const size_t lengths[] = {700, 4200, 17000};
+    Trial trial;
+    size_t length = lengths[_i % 3];
+    trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){1, 3, 0, 40, 5});
+    for (size_t i = 0; i < length; i++) {
+        Symbol symbol =
+            (Symbol)random_below(&trial.random, trial.corpus.factors[0].vocabulary.count);
+        if (!corpus_add_token(&trial.corpus, &symbol))
+            ck_abort();
+    }
+    ck_assert(corpus_end_document(&trial.corpus, trial.corpus.documents[0]));
+    trial.corpus.rows.end++;
+    trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 4, 1);
+    trial.kernel.normalize = false;
+    trial.kernel.lambda = _i < 3 ? 1 : 0.999;
+    GramJob job = trial_job(&trial);
+    double *want = reference_matrix(&trial);
+    for (size_t e = 0; e < ENGINE_COUNT; e++) {
+        double *got = trial_matrix(&job, all_engines[e], NULL);
+        if (got)
+            assert_close(&trial, &job, all_engines[e]->name, got, want, want);
+        free(got);
+    }
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
+START_TEST(long_documents_by_features) {
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 3);
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){factors_for(kind), _i % 2 ? 5 : 0, 3, 400, 8});
+    trial_draw_kernel(&trial, kind, 3, 1);
+    trial.kernel.max_gaps = _i % 4 < 2 ? random_below(&trial.random, 5) : NO_GAP_LIMIT;
+    check_against_reference(&trial, true);
+}
+END_TEST
+
+START_TEST(wide_windows_and_long_phrases) {
+    Trial trial;
+    bool features = _i % 2;
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){1, _i % 3 ? 0 : 5, 4, 90, _i % 4 < 2 ? 200 : 12});
+    trial_draw_kernel(&trial, KERNEL_LOOSE_PHRASE, features ? 3 : TRIAL_ORDER, 20);
+    check_against_reference(&trial, features && trial.orders[0] != ORDER_ALL);
+}
+END_TEST
+
+/* Weights and decays so extreme that doubles overflow or vanish on the way. */
+START_TEST(extreme_weights) {
+    static const double sizes[] = {1e-300, 1e-160, 1e-30, 1, 1e30, 1e160, 1e300, 5e-324};
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 4);
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){factors_for(kind), _i % 3 ? 0 : 5, 6, 9, 5});
+    trial_draw_kernel(&trial, kind, 4, 4);
+    for (size_t i = 0; i < TRIAL_FACTORS; i++) {
+        trial.factor_weights[i] = sizes[random_below(&trial.random, COUNT_OF(sizes))];
+        trial.order_weights[i] = sizes[random_below(&trial.random, COUNT_OF(sizes))];
+    }
+    trial.kernel.lambda = sizes[random_below(&trial.random, 4)];
+    trial.kernel.normalize = true;
+    check_against_reference(&trial, true);
+}
+END_TEST
+
+static void check_any_layout(const Trial *trial, const Engine *engine, const double *want,
+                             size_t memory) {
+    GramJob job = trial_job(trial);
+    job.memory = memory;
+    size_t bytes = span_size(job.rows) * span_size(trial->corpus.columns) * sizeof(double);
+    double *single = trial_matrix(&job, engine, NULL);
+    if (!single)
+        return;
+    assert_close(trial, &job, engine->name, single, want, want);
+    for (job.threads = 2; job.threads < 8; job.threads += 5) {
+        double *threaded = trial_matrix(&job, engine, NULL);
+        ck_assert_msg(memcmp(single, threaded, bytes) == 0, "%zu threads change %s", job.threads,
+                      engine->name);
+        free(threaded);
+    }
+    free(single);
+    job.threads = 2;
+    job.rows = gram_shard(&trial->corpus, 2, 3);
+    double *shard = trial_matrix(&job, engine, NULL);
+    assert_close(trial, &job, "a shard", shard, want, want);
+    free(shard);
+}
+
+START_TEST(many_documents_on_any_threads) {
+    static const size_t shapes[][2] = {{0, 611}, {1300, 5}, {150, 333}};
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 4);
+    const size_t *shape = shapes[_i % 3];
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){factors_for(kind), shape[0], shape[1], 10, 30});
+    trial_draw_kernel(&trial, kind, 3, 4);
+    double *want = reference_matrix(&trial);
+    for (size_t e = 0; e < ENGINE_COUNT; e++)
+        check_any_layout(&trial, all_engines[e], want, (size_t)1 << 30);
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
+START_TEST(a_small_budget_streams_the_same_values) {
+    Trial trial;
+    trial_make_corpus(&trial, 1, (CorpusShape){3, 0, 2500, 8, 30});
+    trial_draw_kernel(&trial, _i ? KERNEL_COMBINED : KERNEL_FACTORED, 2, 1);
+    GramJob job = trial_job(&trial);
+    GramEstimate ample, tight;
+    double *want = trial_matrix(&job, NULL, &ample);
+    job.memory = 20 << 20;
+    job.threads = 16;
+    double *got = trial_matrix(&job, NULL, &tight);
+    ck_assert(ample.mirrored && !tight.mirrored);
+    ck_assert(tight.threads < job.threads && tight.bytes <= (double)job.memory);
+    assert_close(&trial, &job, "streamed", got, want, want);
+    free(got);
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
+/* With little memory, most cosines are computed as they are needed. */
+START_TEST(cosines_need_no_table) {
+    Trial trial;
+    trial_make_corpus(&trial, 1, (CorpusShape){2, 0, 200, 30, 100000});
+    trial_draw_kernel(&trial, KERNEL_FACTORED, 3, 1);
+    trial.kernel.factor_weights = NULL;
+    trial_add_vectors(&trial, 0, 4);
+    SymbolVectors *vectors = &trial.corpus.factors[0].vectors;
+    for (size_t i = 0; i < vectors->count * vectors->dimension; i++)
+        vectors->units[i] = fabs(vectors->units[i]);
+    double *want = reference_matrix(&trial);
+    check_any_layout(&trial, &lanes_engine, want, 16 << 20);
+    check_any_layout(&trial, &lanes_engine, want, (size_t)1 << 30);
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
+START_TEST(shards_cover_the_rows_once) {
+    Trial trial;
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      (CorpusShape){1, (size_t)_i % 3, 1 + (size_t)_i, 30, 5});
+    for (size_t parts = 1; parts < 25; parts++) {
+        size_t next = trial.corpus.rows.begin,
+               total = span_size(corpus_tokens(&trial.corpus, trial.corpus.rows));
+        for (size_t part = 1; part <= parts; part++) {
+            Span shard = gram_shard(&trial.corpus, part, parts);
+            ck_assert(shard.begin == next && shard.end >= next);
+            ck_assert_uint_le(span_size(corpus_tokens(&trial.corpus, shard)), total / parts + 31);
+            next = shard.end;
+        }
+        ck_assert_uint_eq(next, trial.corpus.rows.end);
+    }
+    trial_free(&trial);
+}
+END_TEST
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+START_TEST(keys_sort_as_qsort_does) {
+    enum { MOST = 200 };
+    Random random = {1};
+    uint64_t keys[MOST], want[MOST], spare[MOST];
+    for (size_t count = 0; count < MOST; count++) {
+        for (size_t i = 0; i < count; i++)
+            keys[i] = want[i] = random_below(&random, count);
+        qsort(want, count, sizeof *want, compare_keys);
+        sort_keys(keys, spare, count);
+        ck_assert(memcmp(keys, want, count * sizeof *keys) == 0);
+    }
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("engines");
+    TCase *tests = tcase_create("engines");
+    tcase_add_loop_test(tests, long_documents_and_high_orders, 0, 48);
+    tcase_add_loop_test(tests, one_very_long_document, 0, 5);
+    tcase_add_loop_test(tests, long_documents_by_features, 0, 24);
+    tcase_add_loop_test(tests, wide_windows_and_long_phrases, 0, 64);
+    tcase_add_loop_test(tests, extreme_weights, 0, 200);
+    tcase_add_loop_test(tests, many_documents_on_any_threads, 0, 24);
+    tcase_add_loop_test(tests, a_small_budget_streams_the_same_values, 0, 2);
+    tcase_add_test(tests, cosines_need_no_table);
+    tcase_add_loop_test(tests, shards_cover_the_rows_once, 0, 12);
+    tcase_add_test(tests, keys_sort_as_qsort_does);
+    suite_add_tcase(suite, tests);
+    return suite;
+}

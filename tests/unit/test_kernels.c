@@ -1,0 +1,256 @@
+/* The reference and every engine, against the definitions: sums over all pairs of sets of
+ * positions. */
+#include "trial.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST = 7, SEEDS = 400 };
+
+typedef struct {
+    const Trial *trial;
+    bool absolute; /* take cosines without their signs */
+} Definition;
+
+/* The tokens that a set of positions picks from a document. */
+typedef struct {
+    size_t tokens[LONGEST], count;
+} Pick;
+
+static Pick pick(const Corpus *corpus, size_t document, unsigned set) {
+    Pick picked = {.count = 0};
+    for (size_t i = 0; i < corpus_length(corpus, document); i++)
+        if (set >> i & 1)
+            picked.tokens[picked.count++] = corpus->documents[document].tokens.begin + i;
+    return picked;
+}
+
+static size_t gaps(const Pick *picked) {
+    return picked->tokens[picked->count - 1] - picked->tokens[0] + 1 - picked->count;
+}
+
+static double likeness(Definition definition, size_t d, size_t u, size_t v) {
+    const Factor *factor = &definition.trial->corpus.factors[d];
+    const SymbolVectors *vectors = &factor->vectors;
+    Symbol a = factor->symbols[u], b = factor->symbols[v];
+    if (!vectors->dimension || vectors->row_of[a] == NO_SYMBOL || vectors->row_of[b] == NO_SYMBOL)
+        return a == b;
+    double cosine = 0;
+    for (size_t i = 0; i < vectors->dimension; i++)
+        cosine += vectors->units[vectors->row_of[a] * vectors->dimension + i] *
+                  vectors->units[vectors->row_of[b] * vectors->dimension + i];
+    return definition.absolute ? fabs(cosine) : cosine;
+}
+
+static double gapped_pair(Definition definition, const double *weights, size_t order, const Pick *i,
+                          const Pick *j) {
+    const KernelOptions *kernel = &definition.trial->kernel;
+    if (i->count > order || gaps(i) > kernel->max_gaps || gaps(j) > kernel->max_gaps)
+        return 0;
+    double value = kernel->order_weights ? kernel->order_weights[i->count - 1] : i->count == order;
+    value *= pow(kernel->lambda,
+                 (double)(gaps(i) + gaps(j) + (kernel->span_penalty ? 2 * i->count : 0)));
+    for (size_t t = 0; t < i->count; t++) {
+        double similarity = 0;
+        for (size_t d = 0; d < definition.trial->corpus.factor_count; d++)
+            similarity += weights[d] * likeness(definition, d, i->tokens[t], j->tokens[t]);
+        value *= similarity;
+    }
+    return value;
+}
+
+static size_t sentence_of(const Corpus *corpus, size_t token) {
+    size_t sentence = 0;
+    while (corpus->sentence_ends[sentence] <= token)
+        sentence++;
+    return sentence;
+}
+
+static bool in_a_window(const Trial *trial, size_t document, const Pick *picked) {
+    const Corpus *corpus = &trial->corpus;
+    size_t first = picked->tokens[0], last = picked->tokens[picked->count - 1];
+    size_t begin = corpus->documents[document].tokens.begin, size = trial->kernel.window.size;
+    switch (trial->kernel.window.family) {
+    case WINDOW_WORDS:
+        return last - first < size;
+    case WINDOW_SENTENCES:
+        return sentence_of(corpus, last) - sentence_of(corpus, first) < size;
+    case WINDOW_BLOCKS:
+        return (first - begin) / size == (last - begin) / size;
+    default:
+        return true;
+    }
+}
+
+static double phrase_pair(const Trial *trial, size_t x, size_t y, const Pick *i, const Pick *j) {
+    const Symbol *symbols = trial->corpus.factors[0].symbols;
+    if (i->count > trial->orders[0] || !in_a_window(trial, x, i) || !in_a_window(trial, y, j))
+        return 0;
+    for (size_t t = 0; t < i->count; t++) {
+        int surplus = 0;
+        for (size_t s = 0; s < i->count; s++)
+            surplus += (symbols[i->tokens[s]] == symbols[i->tokens[t]]) -
+                       (symbols[j->tokens[s]] == symbols[i->tokens[t]]);
+        if (surplus)
+            return 0;
+    }
+    return trial->kernel.order_weights ? pow(trial->order_weights[i->count - 1], 2) : 1;
+}
+
+static double enumerate(Definition definition, const double *weights, size_t order, size_t x,
+                        size_t y) {
+    const Corpus *corpus = &definition.trial->corpus;
+    double sum = 0;
+    for (unsigned left = 1; left < 1U << corpus_length(corpus, x); left++)
+        for (unsigned right = 1; right < 1U << corpus_length(corpus, y); right++) {
+            if (__builtin_popcount(left) != __builtin_popcount(right))
+                continue;
+            Pick i = pick(corpus, x, left), j = pick(corpus, y, right);
+            sum += definition.trial->kernel.kind == KERNEL_LOOSE_PHRASE
+                       ? phrase_pair(definition.trial, x, y, &i, &j)
+                       : gapped_pair(definition, weights, order, &i, &j);
+        }
+    return sum;
+}
+
+static double cosine(double xy, double xx, double yy) {
+    return xx > 0 && yy > 0 ? xy / sqrt(xx) / sqrt(yy) : 0;
+}
+
+static double raw_kernel(Definition definition, size_t x, size_t y) {
+    const Trial *trial = definition.trial;
+    const KernelOptions *kernel = &trial->kernel;
+    if (kernel->kind != KERNEL_COMBINED)
+        return enumerate(definition,
+                         kernel->factor_weights ? kernel->factor_weights : (double[]){1},
+                         trial->orders[0], x, y);
+    double sum = 0;
+    for (size_t d = 0; d < trial->corpus.factor_count; d++) {
+        double only[TRIAL_FACTORS] = {0};
+        size_t order = trial->orders[kernel->order_count > 1 ? d : 0];
+        only[d] = 1;
+        double value = enumerate(definition, only, order, x, y);
+        if (kernel->normalize_factors)
+            value = cosine(value, enumerate(definition, only, order, x, x),
+                           enumerate(definition, only, order, y, y));
+        sum += kernel->factor_weights[d] * value;
+    }
+    return sum;
+}
+
+static double *defined_matrix(const Trial *trial, bool absolute) {
+    const Corpus *corpus = &trial->corpus;
+    double *matrix = allocate(span_size(corpus->rows) * span_size(corpus->columns), sizeof *matrix);
+    double *selves = allocate(corpus->document_count, sizeof *selves), *out = matrix;
+    for (size_t x = 0; x < corpus->document_count; x++)
+        selves[x] = raw_kernel((Definition){trial, false}, x, x);
+    for (size_t x = corpus->rows.begin; x < corpus->rows.end; x++)
+        for (size_t y = corpus->columns.begin; y < corpus->columns.end; y++) {
+            double value = raw_kernel((Definition){trial, absolute}, x, y);
+            *out++ = trial->kernel.normalize ? cosine(value, selves[x], selves[y]) : value;
+        }
+    free(selves);
+    return matrix;
+}
+
+static void draw(Trial *trial, int seed, KernelKind kind) {
+    Random random = {(uint64_t)seed};
+    bool factored = kind == KERNEL_COMBINED || kind == KERNEL_FACTORED;
+    CorpusShape shape = {.factors = factored ? 1 + random_below(&random, TRIAL_FACTORS) : 1,
+                         .train = random_below(&random, 2) ? 0 : 1 + random_below(&random, 12),
+                         .input = 1 + random_below(&random, 10),
+                         .longest = LONGEST,
+                         .symbols = 2 + random_below(&random, 7)};
+    trial_make_corpus(trial, (uint64_t)seed, shape);
+    trial_draw_kernel(trial, kind, 5, 4);
+}
+
+static void check_against_definition(Trial *trial, bool cosines) {
+    double *want = defined_matrix(trial, false),
+           *sizes = cosines ? defined_matrix(trial, true) : NULL;
+    double *reference = reference_matrix(trial);
+    GramJob job = trial_job(trial);
+    assert_close(trial, &job, "reference", reference, want, cosines ? sizes : want);
+    assert_engines_give(trial, want, cosines ? sizes : want, true);
+    free(want);
+    free(sizes);
+    free(reference);
+    trial_free(trial);
+}
+
+START_TEST(each_kernel_is_its_definition) {
+    Trial trial;
+    draw(&trial, _i, (KernelKind)(_i % 4));
+    check_against_definition(&trial, false);
+}
+END_TEST
+
+START_TEST(a_gap_limit_drops_the_terms_past_it) {
+    Trial trial;
+    draw(&trial, SEEDS + _i, (KernelKind)(_i % 3));
+    trial.kernel.max_gaps = random_below(&trial.random, 5);
+    check_against_definition(&trial, false);
+}
+END_TEST
+
+START_TEST(vectors_match_by_cosine) {
+    Trial trial;
+    draw(&trial, 2 * SEEDS + _i, KERNEL_FACTORED);
+    for (size_t d = 0; d < trial.corpus.factor_count; d += 2)
+        trial_add_vectors(&trial, d, 3 + random_below(&trial.random, 60));
+    check_against_definition(&trial, true);
+}
+END_TEST
+
+/* Cholesky's factorisation succeeds, once rounding is allowed for on the diagonal. */
+static void assert_semi_definite(double *matrix, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        matrix[i * size + i] = matrix[i * size + i] * (1 + 1e-9) + 1e-200;
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j <= i; j++) {
+            double rest = matrix[i * size + j];
+            for (size_t k = 0; k < j; k++)
+                rest -= matrix[i * size + k] * matrix[j * size + k];
+            if (i == j)
+                ck_assert_double_gt(rest, 0);
+            matrix[i * size + j] = i == j ? sqrt(rest) : rest / matrix[j * size + j];
+        }
+}
+
+START_TEST(a_square_matrix_is_symmetric_and_semi_definite) {
+    enum { SIZE = 40 };
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 4);
+    size_t factors = kind == KERNEL_COMBINED || kind == KERNEL_FACTORED ? 3 : 1;
+    trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){factors, 0, SIZE, 20, 6});
+    trial_draw_kernel(&trial, kind, 4, 6);
+    if (kind == KERNEL_FACTORED && _i % 8 > 4)
+        trial_add_vectors(&trial, 0, 5);
+    GramJob job = trial_job(&trial);
+    double *matrix = trial_matrix(&job, NULL, NULL);
+    ck_assert_ptr_nonnull(matrix);
+    for (size_t i = 0; i < SIZE; i++) {
+        double self = matrix[i * SIZE + i];
+        ck_assert(!trial.kernel.normalize || self == 1 || self == 0);
+        for (size_t j = 0; j < i; j++)
+            if (matrix[i * SIZE + j] != matrix[j * SIZE + i])
+                ck_abort_msg("seed %d: entry %zu,%zu is not mirrored", _i, i, j);
+    }
+    assert_semi_definite(matrix, SIZE);
+    free(matrix);
+    trial_free(&trial);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("kernels");
+    TCase *tests = tcase_create("kernels");
+    tcase_add_loop_test(tests, each_kernel_is_its_definition, 0, SEEDS);
+    tcase_add_loop_test(tests, a_gap_limit_drops_the_terms_past_it, 0, SEEDS / 4);
+    tcase_add_loop_test(tests, vectors_match_by_cosine, 0, SEEDS / 8);
+    tcase_add_loop_test(tests, a_square_matrix_is_symmetric_and_semi_definite, 0, SEEDS / 8);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
