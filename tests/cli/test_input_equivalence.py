@@ -215,6 +215,12 @@ def test_characters_and_line_ends_across_chunks(seqgram, offset):
         assert (run.stdout.split(), run.stderr) == (["1", "0", "0", "1"], "")
 
 
+@pytest.mark.parametrize("blanks, options", [(70000, []), (1 << 21, ["--delimiter=tab"])])
+def test_a_table_below_many_blank_lines(seqgram, blanks, options):
+    text = "\n" * blanks + "x\ta b\ny\tb c\n"
+    assert seqgram.matrix("-n1", *options, stdin=text) == [[2, 1], [1, 2]]
+
+
 def test_label_files_and_stop_words(seqgram):
     form, corpus, text = draw("lines", "lists")
     seqgram.write("labels", "".join(f"{label} \r\n" for label, _ in corpus).encode("utf-16"))

@@ -28,6 +28,7 @@ def test_labels_left_in_both_sets_are_said_once(seqgram):
 
 @pytest.mark.parametrize("text, split", [
     ("pos\tpossibly so\nneg\tneglected it\n", "words"),
+    ("x\t" + "- " * 200 + "x a\n", "spaces"),
     ("A\tACGTA\nC\tCCGTC\n", "chars"),
     ("earn\tearn more\nacq\tbuy it\nacq\tsell it\n", "words"),
     ("+\t+ a b\n-\t- c d\n", "words"),
@@ -83,6 +84,7 @@ def test_stray_bytes_in_a_list(seqgram, option):
     ({"a": "a\tb\tc\n", "b": "a\tb\n"}, "--train=a b", 1, "2 columns) differ from those of a"),
     ({"a": "a\tb\tc\n", "b": "a b c\n"}, "--train=a b", 1, "(lines, 1 column) differ"),
     ({"a": ">1\nACGT\n", "b": "ACGT\n"}, "--train=a b", 1, "1 column of characters"),
+    ({"a": "a\tb\tc\n", "d/b": "a b"}, "--train=a d", 1, "(files, 1 column) differ"),
     ({"a": "a b\n", "b": "\n"}, "--train=a b", 1, "b: no documents"),
     ({"a": "a b\n", "b": ""}, "--train=b a", 1, "b: no documents"),
     ({"d/.hidden": "a b"}, "d", 1, "d: no documents"),

@@ -70,6 +70,9 @@ static const Case cases[] = {
     {"a b c\nd e f\n", "?lines, which cannot use --unit", {.unit = UNIT_DOCUMENT}},
     {" \n\n", "!no documents", DEFAULTS},
 
+    {"a b", "?is not FACTOR=FILE", {.vectors = LIST("glove.txt")}},
+    {"a b", "?--train-labels needs --train", {.train_labels = "labels"}},
+
     /* FASTA. */
     {";note\n>1\nac\nG-*\n\n>-1\n>2.5\nT", "[1] A C G - * == [-1] == [2.5] T", DEFAULTS},
     {">s1 label=x more\nA\n>s2|Label=y\nC\n", "[x] {s1} A == [y] {s2|Label=y} C", DEFAULTS},

@@ -49,6 +49,7 @@ static const Case cases[] = {
     {"x\ta b\n", "?--delimiter must be", {.delimiter = '"'}},
 
     /* Doubt. */
+    {"a,b c\nd,e f\ng,h i\nj,k l\n", "a b c == d e f == g h i == j k l", DEFAULTS},
     {"x\ta\ny\tb\nx\tc d\ny\te\n", "!tokens or table", DEFAULTS},
     {"# label = 1\nx\ta b\ny\tc d\n", "!tokens or table", DEFAULTS},
     {"x,a b\ny,c d\nx,e f\ny,g h\n", "!table or lines", DEFAULTS},
@@ -71,6 +72,9 @@ static const Case cases[] = {
     {"label\ttext\nx\t\"a b\ny\tc d\"\n", BOTH, DEFAULTS},
     {"label,text\nx,\"a\n<article>\nb\"\n", "[x] a article b", DEFAULTS},
     {"\u00a0label,text\u00a0\nx\u00a0,a b\ny,c d\n", BOTH, DEFAULTS},
+    {"x\t" LONG LONG LONG LONG LONG LONG LONG LONG LONG LONG,
+     "?names 'kind'",
+     {.label_from = "kind"}},
     {"sentence\tlabel\na b\tx\nc d\ty\n", BOTH, DEFAULTS},
     {"review,sentiment\na b,x\nc d,y\n", BOTH, DEFAULTS},
     {",label,utterance\n0,x,a b\n1,y,c d\n", BOTH, DEFAULTS},

@@ -185,6 +185,11 @@ static bool judge_columns(Reading *reading, Source preview, InputFormat *format)
         *format = INPUT_TABLE;
         return true;
     }
+    if (!census.lines && !reading->source.ended)
+        return FAIL(reading->error,
+                    "%s: it starts with so many lines with no data that its format is unclear; "
+                    "give --input-format",
+                    reading->source.name);
     if (census.tabbed && census.tabbed * 2 >= census.lines)
         return judge_tabs(reading, &census, &survey, format);
     return judge_no_tabs(reading, &census, &survey, format);

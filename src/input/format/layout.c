@@ -187,7 +187,7 @@ bool layout_choose(Reading *reading, const Survey *survey, const Row *first, Lay
     if (!decide_header(reading, survey, first, &layout->header))
         return false;
     layout->columns = layout->header ? first->width : survey->columns;
-    if (!layout->columns)
+    if (!layout->columns) /* the preview held no whole row */
         layout->columns = first->width;
     if (!find_named_columns(reading, first, layout) ||
         (layout->texts[0] == NO_COLUMN && !guess_text(reading, survey, first, layout)))

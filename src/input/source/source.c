@@ -136,8 +136,11 @@ bool source_open(Source *source, const char *path, SourceOptions options, Error 
     if (kind)
         return FAIL(error, "%s: this is %s, not text; unpack it, or export it as CSV or plain text",
                     source->name, kind);
-    return decoder_open(&source->decoder, choose_encoding(start, options), error) &&
-           decode_chunk(source);
+    const char *encoding = choose_encoding(start, options);
+    if (!decoder_open(&source->decoder, encoding, error)) /* the name is known to be good */
+        return FAIL(error, "%s: cannot convert from %s; memory ran out, or iconv lacks that module",
+                    source->name, encoding);
+    return decode_chunk(source);
 }
 
 static bool refuse_long_line(Source *source) {
@@ -183,12 +186,20 @@ bool source_next(Source *source, Slice *line) {
     return true;
 }
 
+/* The lines that are ready and are neither blank nor start as a comment does, up to `most`. */
+static size_t telling_lines(const Source *source, size_t most) {
+    size_t count = 0;
+    for (Slice rest = unread(source), line; count < most && slice_cut(rest, '\n', &line, &rest);)
+        count += slice_trim(line).length && line.bytes[0] != '#';
+    return count;
+}
+
 bool source_preview(Source *source, Source *preview) {
     size_t first_length; /* the first line comes whole, as a label may follow a genome */
     if (!measure_line(source, &first_length) && source->failed)
         return false;
     while (!source->ended && source->ready < PREVIEW_BYTES &&
-           line_at(source, source->ready) <= PREVIEW_LINES)
+           telling_lines(source, PREVIEW_LINES) < PREVIEW_LINES)
         if (!refill(source))
             return false;
     *preview = *source;
