@@ -7,7 +7,7 @@ import os
 import pty
 import re
 import resource
-import shlex
+import select
 import signal
 import stat
 import subprocess
@@ -149,8 +149,9 @@ def test_an_output_among_the_documents(seqgram, path, warned):
 
 def drop_privileges():
     """Makes root obey permissions too. For other users the call fails, and is not needed."""
-    pr_capbset_drop, cap_dac_override = 24, 1
-    ctypes.CDLL(None).prctl(pr_capbset_drop, cap_dac_override, 0, 0, 0)
+    pr_capbset_drop, cap_dac_override, cap_dac_read_search = 24, 1, 2
+    for capability in [cap_dac_override, cap_dac_read_search]:
+        ctypes.CDLL(None).prctl(pr_capbset_drop, capability, 0, 0, 0)
 
 
 @pytest.mark.parametrize("option", ["--output", "--index"])
@@ -293,42 +294,57 @@ def test_a_reader_may_leave_once_it_has_every_row(seqgram):
 @contextlib.contextmanager
 def terminal():
     screen, device = pty.openpty()
-    with open(screen, "rb", buffering=0) as reader, open(device, "wb"):
-        yield reader, device
-
-
-def read_until(reader, pattern):
-    text = b""
-    while not re.search(pattern, text):
-        more = reader.read(1)
-        assert more, text
-        text += more
-    return text
+    with open(screen, "rb"), open(device, "wb"):
+        yield device
 
 
 @pytest.mark.parametrize("option", ["-z", "-Fnpy", "-Fpng"])
 def test_binary_output_spares_the_terminal(seqgram, option):
-    with terminal() as (_, device), started(seqgram, option, stdout=device) as process:
+    with terminal() as device, started(seqgram, option, stdout=device) as process:
         assert b"is a terminal" in process.communicate(b"a b\n")[1] and process.returncode == 2
 
 
 def test_waiting_for_the_keyboard_is_explained(seqgram):
-    with terminal() as (_, device), started(seqgram, stdin=device) as process:
+    with terminal() as device, started(seqgram, stdin=device) as process:
         assert b"end with Ctrl-D" in process.stderr.readline()
 
 
-@pytest.fixture
-def long_job(seqgram):
-    seqgram.write("many", samples.lines(30000, length=20))
-    return shlex.split("-n 3 --engine=pairwise --memory=256M -j 1 -F npy -o /dev/null many")
+@pytest.mark.parametrize("options, on_terminal, progress, ending", [
+    ([], True, rb"\rseqgram: \[[# ]{30}\] \d+%, [\d.]+ \w+ left", rb"\r +\r$"),
+    (["--progress"], True, rb"\] \d+%, [\d.]+ \w+ left", rb"\r +\rseqgram: 100%, done in"),
+    (["--progress", "-q"], False, rb"seqgram: \d+%, [\d.]+ \w+ left\n", rb"100%, done in"),
+])
+def test_progress(seqgram, options, on_terminal, progress, ending):
+    """The job lasts as long as it must, because its output is read slowly until progress shows."""
+    seqgram.write("in", samples.lines(3000, length=3))
+    screen, device = pty.openpty() if on_terminal else os.pipe()
+    with open(screen, "rb", buffering=0) as reader, started(
+            seqgram, *options, "-F", "npy", "in", stderr=device) as process:
+        text = b""
+        while not re.search(progress, text):
+            assert process.stdout.read(1 << 18), text
+            if select.select([reader], [], [], 0.1)[0]:
+                text += reader.read(4096)
+        process.stdout.read()
+        assert process.wait(60) == 0
+        while select.select([reader], [], [], 0.2)[0]:
+            text += reader.read(4096)
+    os.close(device)
+    assert re.search(ending, text) and (b"\r" in text) == on_terminal
 
 
-def test_a_long_job_draws_a_bar_on_a_terminal(seqgram, long_job):
-    with terminal() as (screen, device), started(seqgram, *long_job, stderr=device):
-        assert b"\n" not in read_until(screen, rb"\rseqgram: \[[# ]{30}\] \d+%, [\d.]+ \w+ left")
+@pytest.mark.parametrize("spare", range(5))
+def test_running_out_of_descriptors(seqgram, spare):
+    seqgram.write("in", SMALL)
+    with unchanged(seqgram):
+        run = shell(seqgram, f"ulimit -n {4 + spare}; $seqgram --index=index --save-settings=s "
+                    "-F features --feature-names=names in")
+    assert run.returncode == 1 and "Too many open files" in run.stderr
 
 
-def test_progress_in_a_log(seqgram, long_job):
-    with started(seqgram, "--progress", *long_job) as process:
-        assert b"\r" not in read_until(process.stderr, rb"seqgram: \d+%, [\d.]+ \w+ left\n")
-    assert "100%, done in" in seqgram("--progress", "-q", stdin=SMALL).stderr
+@pytest.mark.parametrize("path", ["missing", "private", "folder"])
+def test_columns_that_cannot_be_read_for_settings(seqgram, path):
+    for name in ["private", "folder/private"]:
+        (seqgram.folder / seqgram.write(name, SMALL)).chmod(0)
+    run = seqgram("--save-settings=saved", path, status=1, preexec_fn=drop_privileges)
+    assert "cannot read" in run.stderr and not (seqgram.folder / "saved").exists()
