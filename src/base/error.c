@@ -17,7 +17,8 @@ void report(const Reporter *reporter, ReportLevel level, const char *format, ...
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    reporter->say(reporter->context, level, message);
+    if (reporter->say)
+        reporter->say(reporter->context, level, message);
 }
 
 SizeText size_text(double bytes) {

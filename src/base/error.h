@@ -3,11 +3,10 @@
 #ifndef SEQGRAM_BASE_ERROR_H
 #define SEQGRAM_BASE_ERROR_H
 
+#include "base/attributes.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-#define MUST_CHECK __attribute__((warn_unused_result))
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 enum { MESSAGE_SIZE = 8192 };
 
@@ -34,7 +33,7 @@ typedef enum {
     REPORT_DETAIL,  /* shown by --verbose */
 } ReportLevel;
 
-/* Called from the main thread only. */
+/* Called from the main thread only. A zeroed Reporter says nothing. */
 typedef struct {
     void (*say)(void *context, ReportLevel level, const char *message);
     void *context;

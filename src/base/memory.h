@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <assert.h>
+
 enum { CACHE_LINE = 64 };
 
 MUST_CHECK void *allocate(size_t count, size_t size);
@@ -29,6 +31,7 @@ static inline size_t larger(size_t a, size_t b) {
 }
 
 static inline size_t divide_up(size_t value, size_t step) {
+    assert(step > 0);
     return value / step + (value % step != 0);
 }
 

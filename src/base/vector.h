@@ -2,6 +2,8 @@
 #ifndef SEQGRAM_BASE_VECTOR_H
 #define SEQGRAM_BASE_VECTOR_H
 
+#include "base/attributes.h"
+
 #include <stdint.h>
 
 #ifdef __x86_64__
@@ -25,9 +27,6 @@
 #define JOIN_NAMES(a, b) a##_##b
 #define JOIN(a, b) JOIN_NAMES(a, b)
 #define VARIANT(name) JOIN(name, ISA_NAME)
-
-/* Inlined with constant arguments, such a function is a template. */
-#define TEMPLATE static inline __attribute__((always_inline))
 
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")

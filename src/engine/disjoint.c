@@ -34,14 +34,15 @@ typedef struct {
 static Scratch lay_out(const Problem *problem, const double *binomials, Arena *arena) {
     size_t degree = degree_of(problem->term);
     size_t windows = larger(chunk_windows(problem->term), problem->most_windows);
+    size_t coefficients = windows * larger(degree, 1);
     Scratch scratch = {.index = window_index_lay_out(problem, chunk_windows(problem->term), arena)};
     scratch.polynomials = (Polynomials){
         .degree = degree,
         .binomials = binomials,
         .runs = scratch.index.runs,
         .matches = scratch.index.matches,
-        .products = TAKE_ZEROED(arena, double, windows *larger(degree, 1)),
-        .sums = TAKE_ZEROED(arena, double, windows *larger(degree, 1)),
+        .products = TAKE_ZEROED(arena, double, coefficients),
+        .sums = TAKE_ZEROED(arena, double, coefficients),
         .word = TAKE(arena, double, degree + 1),
         .reach = TAKE_ZEROED(arena, uint32_t, windows),
     };
@@ -50,14 +51,14 @@ static Scratch lay_out(const Problem *problem, const double *binomials, Arena *a
 
 static void take_sums(const Term *term, const Scratch *scratch, Tile chunk, size_t column) {
     size_t size = larger(scratch->polynomials.degree, 1), window = 0;
-    const double *levels = term->levels ? term->levels + 1 : (const double[]){1};
+
     double *sums = scratch->polynomials.sums, *out = chunk.values + column - chunk.columns.begin;
     for (size_t row = 0; row < span_size(chunk.rows); row++) {
         double total = 0;
         for (; window < scratch->index.row_ends[row]; window++, sums += size) {
             double sum = 0;
             for (size_t m = 0; m < size; m++) {
-                sum += levels[m] * sums[m];
+                sum += term_level(term, m + 1) * sums[m];
                 sums[m] = 0;
             }
             total += sum;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TILE_ROWS = 64 };
+enum { TILE_ROWS = 256, LISTS_AT_ONCE = 512 };
 
 static bool suits(const Term *term) {
     return !term->soft;
@@ -37,35 +37,39 @@ static void add_dense(const Problem *problem, const Index *index, Tile tile) {
     }
 }
 
-/* For a tile that has only some of the columns that the links lead to. */
-static void add_clipped(double *out, Span columns, const Posting *postings, const Link *links,
-                        size_t count) {
-    for (const Link *link = links; link < links + count; link++) {
-        size_t end = (size_t)link->first + link->count;
-        for (size_t i = postings_search(postings, link->first, end, columns.begin);
-             i < end && postings[i].document < columns.end; i++)
-            out[postings[i].document - columns.begin] += link->value * postings[i].value;
+/* A row's lists lie in every segment. They are gathered, so that each can be fetched in good time.
+ */
+static void add_sparse_row(const Problem *problem, const Index *index, size_t row, Span columns,
+                           bool clip, double *out) {
+    ListUse uses[LISTS_AT_ONCE];
+    size_t count = 0;
+    for (const Segment *segment = index->segments; segment; segment = segment->next) {
+        __builtin_prefetch(segment->links + segment->row_starts[row + 1] +
+                           CACHE_LINE / sizeof(Link));
+        for (size_t i = segment->row_starts[row]; i < segment->row_starts[row + 1]; i++) {
+            Link link = segment->links[i];
+            Span list = {link.first, (size_t)link.first + link.count};
+            if (clip)
+                list = postings_within(segment->postings, list, columns);
+            uses[count++] =
+                (ListUse){link.value, segment->postings + list.begin, segment->postings + list.end};
+            if (count == LISTS_AT_ONCE) {
+                problem->vector->add_lists(out, columns.begin, uses, count);
+                count = 0;
+            }
+        }
     }
+    problem->vector->add_lists(out, columns.begin, uses, count);
 }
 
 static void add_sparse(const Problem *problem, const Index *index, Tile tile) {
     Span columns = {tile.columns.begin - problem->columns.begin,
                     tile.columns.end - problem->columns.begin};
     size_t first_linked = problem->triangle ? tile.rows.begin : problem->columns.begin;
-    bool whole = tile.columns.begin <= first_linked && tile.columns.end == problem->columns.end;
-    for (size_t row = 0; row < span_size(tile.rows); row++) {
-        double *out = tile.values + row * tile.stride;
-        for (const Segment *segment = index->segments; segment; segment = segment->next) {
-            const uint32_t *starts =
-                segment->row_starts + tile.rows.begin - problem->rows.begin + row;
-            const Link *links = segment->links + starts[0];
-            if (whole)
-                problem->vector->add_links(out, columns.begin, segment->postings, links,
-                                           starts[1] - starts[0]);
-            else
-                add_clipped(out, columns, segment->postings, links, starts[1] - starts[0]);
-        }
-    }
+    bool clip = tile.columns.begin > first_linked || tile.columns.end < problem->columns.end;
+    for (size_t row = 0; row < span_size(tile.rows); row++)
+        add_sparse_row(problem, index, tile.rows.begin - problem->rows.begin + row, columns, clip,
+                       tile.values + row * tile.stride);
 }
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena scratch) {

@@ -6,6 +6,12 @@
 
 #include "engine/engine.h"
 
+/* A ListUse, stored by its place in a segment. */
+typedef struct {
+    double value;
+    uint32_t first, count;
+} Link;
+
 typedef struct {
     double weight;
     uint32_t first, end; /* postings of rows and columns alike */
@@ -63,6 +69,12 @@ static inline size_t postings_search(const Posting *postings, size_t first, size
             end = middle;
     }
     return first;
+}
+
+/* Those of the listed postings that are of these documents. */
+static inline Span postings_within(const Posting *postings, Span list, Span documents) {
+    size_t first = postings_search(postings, list.begin, list.end, documents.begin);
+    return (Span){first, postings_search(postings, first, list.end, documents.end)};
 }
 
 #endif

@@ -123,14 +123,9 @@ static bool finish_segment(Builder *builder) {
     return true;
 }
 
-static Span postings_of_rows(const Build *build, const Posting *postings, size_t count) {
-    size_t first = postings_search(postings, 0, count, build->rows.begin);
-    return (Span){first, postings_search(postings, first, count, build->rows.end)};
-}
-
 static bool add_shared(Builder *builder, const Posting *postings, size_t count, double weight) {
     const Build *build = builder->build;
-    Span rows = postings_of_rows(build, postings, count);
+    Span rows = postings_within(postings, (Span){0, count}, build->rows);
     size_t columns = postings_search(postings, 0, count, build->column_count);
     if (!span_size(rows) || !columns)
         return true;
@@ -169,7 +164,8 @@ static bool add_family(void *context, const Family *family) {
         Child *child = &family->children[c];
         const Posting *postings = family->postings + child->first;
         size_t count = child->end - child->first;
-        if (!problem->column_selves && !span_size(postings_of_rows(build, postings, count))) {
+        if (!problem->column_selves &&
+            !span_size(postings_within(postings, (Span){0, count}, build->rows))) {
             child->skip = true;
             continue;
         }
@@ -225,7 +221,8 @@ static size_t *lay_out_build(Build *build, size_t roots, Arena *arena) {
     build->segment_postings = larger(SEGMENT_POSTINGS, POSTINGS_A_ROW * documents);
     build->roots = TAKE(arena, Root, roots);
     build->letter_ends = TAKE_ZEROED(arena, uint32_t, build->alphabet.size);
-    build->batch_selves = TAKE_ZEROED(arena, double, build->batch_count *documents);
+    build->batch_selves =
+        arena_take_filled(arena, documents, build->batch_count * sizeof(double), 0);
     return TAKE(arena, size_t, documents);
 }
 
@@ -306,8 +303,7 @@ bool index_build(const Problem *problem, Allowance *allowance, Index *index, Err
         .alphabet = alphabet_of(problem->term),
         .rows = {first_row, first_row + span_size(problem->rows)},
         .column_count = span_size(problem->columns),
-        .dense_columns =
-            columns * DENSE_PRODUCT / (double)problem->vector->lanes / SPARSE_PRODUCT / 2,
+        .dense_columns = columns * DENSE_PRODUCT / (double)problem->vector->lanes / SPARSE_PRODUCT,
         .dense_products = columns * PANEL_VALUE / SPARSE_PRODUCT / problem_share(problem),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .index = index,

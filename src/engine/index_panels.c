@@ -20,10 +20,9 @@ static Span task_span(Span within, size_t task) {
     return (Span){first, smaller(first + TASK_DOCUMENTS, within.end)};
 }
 
-static Span postings_within(const Segment *segment, const DenseFeature *feature, Span documents) {
-    size_t first =
-        postings_search(segment->postings, feature->first, feature->end, documents.begin);
-    return (Span){first, postings_search(segment->postings, first, feature->end, documents.end)};
+static Span dense_postings(const Segment *segment, size_t feature, Span documents) {
+    const DenseFeature *dense = &segment->dense[feature];
+    return postings_within(segment->postings, (Span){dense->first, dense->end}, documents);
 }
 
 static bool fill_columns(void *context, size_t worker, size_t task, Error *error) {
@@ -36,7 +35,7 @@ static bool fill_columns(void *context, size_t worker, size_t task, Error *error
            round_up(span_size(columns), width) * count * sizeof(double));
     for (const Segment *segment = index->segments; segment; segment = segment->next)
         for (size_t f = 0; f < segment->dense_count; f++, offset += width) {
-            Span found = postings_within(segment, &segment->dense[f], columns);
+            Span found = dense_postings(segment, f, columns);
             for (size_t i = found.begin; i < found.end; i++) {
                 Posting posting = segment->postings[i];
                 size_t place = posting.document & (width - 1);
@@ -55,7 +54,7 @@ static bool visit_rows(void *context, size_t worker, size_t task, Error *error) 
     uint32_t offset = 0;
     for (const Segment *segment = index->segments; segment; segment = segment->next)
         for (size_t f = 0; f < segment->dense_count; f++, offset += (uint32_t)index->panel_width) {
-            Span found = postings_within(segment, &segment->dense[f], rows);
+            Span found = dense_postings(segment, f, rows);
             for (size_t i = found.begin; i < found.end; i++) {
                 Posting posting = segment->postings[i];
                 size_t use = index->use_starts[posting.document - spreading->rows.begin + 1]++;

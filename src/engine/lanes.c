@@ -1,25 +1,16 @@
 /* Every cell of every pair, with a column document in each vector lane. Columns are taken from
  * longest to shortest, and a lane is refilled when its document ends. See simd/strip.c for the
  * recurrence. */
+#include "engine/lanes.h"
+
 #include "base/memory.h"
 #include "engine/profile.h"
-#include "kernel/reference.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A chunk of rows is as large as keeps its edges in the second-level cache. */
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
-enum { POWERS = MAX_SCALED_PERIOD + 2 * MAX_STRIP_WIDTH };
-
-typedef struct {
-    Strip strip; /* with only the form and its constants set */
-    size_t chunk_tokens;
-    double weight; /* of the sums */
-    double up[POWERS], down[POWERS], scales[MAX_STRIP_WIDTH];
-    Cosines cosines[MAX_FACTORS];
-} Lanes;
 
 static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
@@ -29,7 +20,7 @@ static void choose_form(const Problem *problem, Lanes *lanes) {
     const Term *term = problem->term;
     size_t period = scaling_period(term->lambda, POWERS);
     bool scaled = term->lowest == term->order && term->order >= 2 &&
-                  term->order <= MAX_SCALED_ORDER && period >= 2 * MAX_STRIP_WIDTH;
+                  term->order <= MAX_SCALED_ORDER && period / 2 >= MAX_STRIP_WIDTH;
     StripForm form = !scaled ? STRIP_PLAIN : term->order == 2 ? STRIP_PAIR : STRIP_SCALED;
     size_t edge_bytes = larger(term->order - 1, 1) * problem->vector->lanes * sizeof(double);
     *lanes = (Lanes){
@@ -53,13 +44,12 @@ static void choose_form(const Problem *problem, Lanes *lanes) {
         lanes->scales[t] = !scaled ? 1 : lanes->up[form == STRIP_PAIR ? t : 2];
 }
 
-static Strip lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens,
-                           Arena *arena) {
-    size_t count = problem->vector->lanes;
+Strip lanes_lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens, Arena *arena) {
+    size_t vector_bytes = problem->vector->lanes * sizeof(double);
     Strip strip = lanes->strip;
-    strip.edges = arena_take(arena, tokens, (strip.order - 1) * count * sizeof(double));
-    strip.sums = TAKE(arena, double, MAX_TILE_ROWS *count);
-    strip.columns = TAKE(arena, double, strip.order *MAX_STRIP_WIDTH *count);
+    strip.edges = arena_take(arena, tokens, (strip.order - 1) * vector_bytes);
+    strip.sums = arena_take(arena, MAX_TILE_ROWS, vector_bytes);
+    strip.columns = arena_take(arena, strip.order * MAX_STRIP_WIDTH, vector_bytes);
     return strip;
 }
 
@@ -81,7 +71,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t colu
     scratch->row_ends = TAKE(arena, uint32_t, MAX_TILE_ROWS);
     scratch->order = TAKE(arena, uint64_t, columns);
     scratch->spare = TAKE(arena, uint64_t, columns);
-    scratch->strip = lay_out_strip(problem, lanes, tokens, arena);
+    scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
     profile_lay_out(&scratch->profile, problem->term, tokens, problem->vector->lanes,
                     lanes->strip.width, arena);
     scratch->profile.cosines = lanes->cosines;
@@ -186,121 +176,6 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
                   take_chunk(problem->term->corpus, &tile, lanes->chunk_tokens));
 }
 
-/* For self-kernels each lane has its own row document too, so each row position has its own line.
- */
-typedef struct {
-    Strip strip;
-    uint32_t *types, *slots;
-    double *lines;
-    double
-        *symbols; /* [factor][position][lane]; past a document's end, NaN, which equals nothing */
-    uint64_t *order, *spare;
-    Span tokens[MAX_LANES];
-    size_t length;
-} SelfScratch;
-
-static void lay_out_selves(const Problem *problem, const Lanes *lanes, size_t longest,
-                           SelfScratch *scratch, Arena *arena) {
-    size_t count = problem->vector->lanes;
-    scratch->order = TAKE(arena, uint64_t, MAX_TILE_ROWS);
-    scratch->spare = TAKE(arena, uint64_t, MAX_TILE_ROWS);
-    scratch->strip = lay_out_strip(problem, lanes, longest, arena);
-    scratch->strip.types = scratch->types = TAKE(arena, uint32_t, longest);
-    scratch->strip.slots = scratch->slots = TAKE(arena, uint32_t, longest);
-    scratch->strip.lines = scratch->lines =
-        TAKE(arena, double, longest * lanes->strip.width * count);
-    scratch->symbols = TAKE(arena, double, problem->term->factor_count *longest *count);
-}
-
-static void set_self_symbols(const Term *term, size_t lane_count, SelfScratch *scratch) {
-    double *out = scratch->symbols;
-    for (size_t d = 0; d < term->factor_count; d++)
-        for (size_t i = 0; i < scratch->length; i++)
-            for (size_t lane = 0; lane < lane_count; lane++) {
-                size_t token = scratch->tokens[lane].begin + i;
-                *out++ = token < scratch->tokens[lane].end
-                             ? (double)term->factors[d]->symbols[token]
-                             : NAN;
-            }
-}
-
-static void add_self_cosines(const Problem *problem, const SelfScratch *scratch, size_t d,
-                             size_t first, const double *weights, bool absolute) {
-    const Factor *factor = problem->term->factors[d];
-    size_t lane_count = problem->vector->lanes, width = scratch->strip.width;
-    for (size_t lane = 0; lane < lane_count; lane++) {
-        const Symbol *symbols = factor->symbols + scratch->tokens[lane].begin;
-        size_t length = span_size(scratch->tokens[lane]);
-        for (size_t i = 0; i < length; i++)
-            for (size_t t = 0; t < width && first + t < length; t++) {
-                double cosine =
-                    cosine_of(&factor->vectors, problem->vector, symbols[i], symbols[first + t]);
-                scratch->lines[scratch->slots[i] + t * lane_count + lane] +=
-                    weights[t] * (absolute ? fabs(cosine) : cosine);
-            }
-    }
-}
-
-static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *scratch,
-                       bool absolute, double *values) {
-    const Term *term = problem->term;
-    size_t count = problem->vector->lanes, line_size = lanes->strip.width * count;
-    uint32_t length = (uint32_t)scratch->length;
-    Strip *strip = &scratch->strip;
-    strip->row_count = 1;
-    strip->row_ends = &length;
-    for (size_t first = 0; first < length; first += strip->width) {
-        strip->width = smaller(lanes->strip.width, length - first);
-        memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
-        memset(scratch->lines, 0, length * line_size * sizeof(double));
-        for (size_t d = 0; d < term->factor_count; d++) {
-            const double *symbols = scratch->symbols + d * length * count;
-            double weights[MAX_STRIP_WIDTH];
-            for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
-                weights[t] = term->weights[d] * lanes->scales[t];
-            problem->vector->add_equal(scratch->lines, line_size, symbols, length,
-                                       symbols + first * count, weights, strip->width);
-            if (term->factors[d]->vectors.dimension)
-                add_self_cosines(problem, scratch, d, first, weights, absolute);
-        }
-        problem->vector->run_strip(strip);
-    }
-    strip->row_ends = NULL;
-    for (size_t lane = 0; length && lane < count; lane++)
-        values[lane] = lanes->weight * strip->sums[lane];
-}
-
-static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
-                       Arena arena) {
-    const Lanes *lanes = shared;
-    const Corpus *corpus = problem->term->corpus;
-    size_t count = problem->vector->lanes, longest = corpus_longest(corpus, documents);
-    SelfScratch scratch;
-    lay_out_selves(problem, lanes, longest, &scratch, &arena);
-    sort_by_length(corpus, documents, scratch.order, scratch.spare);
-    for (uint32_t i = 0; i < longest; i++) {
-        scratch.types[i] = i;
-        scratch.slots[i] = (uint32_t)(i * lanes->strip.width * count);
-    }
-    for (size_t first = 0; first < span_size(documents); first += count) {
-        const uint64_t *group = scratch.order + first;
-        size_t used = smaller(count, span_size(documents) - first);
-        double values[MAX_LANES] = {0}, absolutes[MAX_LANES] = {0};
-        for (size_t lane = 0; lane < MAX_LANES; lane++)
-            scratch.tokens[lane] =
-                lane < used ? corpus->documents[documents.begin + group[lane]].tokens : (Span){0};
-        scratch.length = span_size(scratch.tokens[0]);
-        set_self_symbols(problem->term, count, &scratch);
-        run_selves(problem, lanes, &scratch, false, values);
-        if (problem->term->soft)
-            run_selves(problem, lanes, &scratch, true, absolutes);
-        for (size_t lane = 0; lane < used; lane++) {
-            bool residue = values[lane] < RESIDUE_SHARE * absolutes[lane];
-            selves[group[lane]] += !isfinite(absolutes[lane]) ? NAN : residue ? 0 : values[lane];
-        }
-    }
-}
-
 static size_t cosine_memory(const Problem *problem) {
     return problem->memory / 2 / problem->term->factor_count;
 }
@@ -317,10 +192,9 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     (void)rival_seconds, (void)error;
     const Term *term = problem->term;
     Lanes lanes;
-    Arena tile = {0}, selves = {0};
+    Arena tile = {0};
     choose_form(problem, &lanes);
     lay_out_tile(problem, &lanes, span_size(problem->columns), &(TileScratch){0}, &tile);
-    lay_out_selves(problem, &lanes, problem->longest, &(SelfScratch){0}, &selves);
     double rows = (double)span_size(corpus_tokens(term->corpus, problem->rows));
     double columns = (double)span_size(corpus_tokens(term->corpus, problem->columns));
     double busiest =
@@ -333,7 +207,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     *cost = (Cost){.open_seconds = 2.5 * self_cells * cell,
                    .tile_seconds = cells * cell + lookups * 15 * CYCLE,
                    .shared_bytes = sizeof lanes,
-                   .scratch_bytes = larger(tile.used, selves.used),
+                   .scratch_bytes = larger(tile.used, lanes_selves_bytes(problem, &lanes)),
                    .tile_rows = MAX_TILE_ROWS};
     for (size_t d = 0; d < term->factor_count; d++) {
         double dot = (double)term->factors[d]->vectors.dimension / (double)problem->vector->lanes;
@@ -376,5 +250,5 @@ static void close_lanes(void *shared) {
 }
 
 const Engine lanes_engine = {
-    "lanes", ENGINE_PAIRWISE, suits, estimate, open_lanes, close_lanes, add_tile, add_selves,
+    "lanes", ENGINE_PAIRWISE, suits, estimate, open_lanes, close_lanes, add_tile, lanes_add_selves,
 };

@@ -8,6 +8,7 @@ core_sources += files(
   'index_panels.c',
   'isa.c',
   'lanes.c',
+  'lanes_selves.c',
   'matches.c',
   'overlap.c',
   'profile.c',

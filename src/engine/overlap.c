@@ -85,8 +85,7 @@ static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, si
     }
 }
 
-static inline __attribute__((always_inline)) double multiply_words(const Scratch *scratch,
-                                                                   size_t count, size_t states) {
+TEMPLATE double multiply_words(const Scratch *scratch, size_t count, size_t states) {
     double *product = scratch->product, total = 0;
     size_t reach = 0;
     for (size_t state = 0; state < states; state++)

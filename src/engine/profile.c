@@ -5,7 +5,10 @@
 #include <string.h>
 
 static size_t base_factor(const Term *term) {
-    if (term->factor_count == 1 || term->soft)
+    /* A line for each word of a vocabulary would be mostly zeros, and crowd the cache. */
+    enum { SMALL_ALPHABET = 128 };
+    if (term->soft ||
+        (term->factor_count == 1 && term->factors[0]->vocabulary.count > SMALL_ALPHABET))
         return term->factor_count;
     size_t base = 0;
     for (size_t d = 1; d < term->factor_count; d++)

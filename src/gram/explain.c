@@ -161,13 +161,9 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
     return true;
 }
 
-static void say_nothing(void *context, ReportLevel level, const char *message) {
-    (void)context, (void)level, (void)message;
-}
-
 bool explain_entry(const GramJob *job, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
-    const Reporter silent = {say_nothing, NULL};
+    const Reporter silent = {0};
     GramJob pair = *job;
     Gram *gram;
     pair.rows = (Span){row, row + 1};

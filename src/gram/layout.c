@@ -5,7 +5,13 @@
 #include "kernel/reference.h"
 
 /* Enough tiles to keep many threads busy, each wide enough to pay for setting up its rows. */
-enum { WANTED_TILES = 64, NARROWEST_TILE = 128, WIDEST_TILE = 1024, BAND_SHARE = 16 };
+enum {
+    WANTED_TILES = 64,
+    WANTED_BANDS = 20,
+    NARROWEST_TILE = 128,
+    WIDEST_TILE = 1024,
+    BAND_SHARE = 16
+};
 
 static size_t most_band_rows(const Plan *plan) {
     size_t fitting = plan->available / BAND_SHARE / (span_size(plan->columns) * sizeof(double));
@@ -19,8 +25,8 @@ static void cut(Plan *plan) {
         best_rows = larger(best_rows, plan->terms[t].chosen.cost.tile_rows);
         whole_rows |= plan->terms[t].chosen.cost.whole_rows;
     }
-    whole_rows &= rows >= WANTED_TILES / 4;
-    size_t wanted = plan->mirrored && !whole_rows ? 2 * WANTED_TILES : WANTED_TILES;
+    whole_rows &= rows >= WANTED_BANDS;
+    size_t wanted = whole_rows ? WANTED_BANDS : plan->mirrored ? 2 * WANTED_TILES : WANTED_TILES;
     size_t most_across = whole_rows ? 1 : smaller(larger(columns / NARROWEST_TILE, 1), wanted);
     size_t band_rows = smaller(larger(rows * most_across / wanted, 1), best_rows);
     band_rows = smaller(band_rows, most_band_rows(plan));

@@ -43,8 +43,9 @@ static size_t tile_count(const Schedule *schedule, size_t band) {
 }
 
 static double *row_buffer(const Schedule *schedule, size_t row) {
-    return schedule->buffers +
-           row % (schedule->ring * schedule->plan->layout.band_rows) * schedule->columns;
+    size_t held_rows = schedule->ring * schedule->plan->layout.band_rows;
+    assert(held_rows > 0);
+    return schedule->buffers + row % held_rows * schedule->columns;
 }
 
 static Tile tile_at(const Schedule *schedule, size_t band, size_t number) {

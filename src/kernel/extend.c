@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
+/* Occurrences are scattered over the corpus, so their words are fetched this far ahead. */
+enum { AHEAD = 12 };
 
 bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out) {
     if (count > out->capacity)
@@ -18,6 +19,7 @@ bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *
         out->steps[i] = (Step){roots[i].letter, roots[i].document, 1};
         out->ends[i] = (StepEnd){.place = roots[i].place};
         if (forest->words) {
+            __builtin_prefetch(&forest->words[roots[smaller(i + AHEAD, count - 1)].place]);
             const WindowWord *word = &forest->words[roots[i].place];
             out->steps[i].value = word->all - word->rest;
             out->ends[i] = (StepEnd){roots[i].place, 1, word->rest};
@@ -35,8 +37,8 @@ static Span open_positions(const Forest *forest, uint32_t document, size_t lengt
     return tokens;
 }
 
-INLINE void emit_token(const Alphabet *alphabet, size_t factors, size_t token, Occurrence at,
-                       bool last, Steps *out) {
+TEMPLATE void emit_token(const Alphabet *alphabet, size_t factors, size_t token, Occurrence at,
+                         bool last, Steps *out) {
     for (size_t d = 0; d < factors; d++) {
         Letter letter = (Letter)alphabet->first[d] + alphabet->term->factors[d]->symbols[token];
         if (!last)
@@ -45,8 +47,8 @@ INLINE void emit_token(const Alphabet *alphabet, size_t factors, size_t token, O
     }
 }
 
-INLINE bool extend_freely(const Forest *forest, size_t factors, size_t length,
-                          const Occurrence *from, size_t count, bool last, Steps *out) {
+TEMPLATE bool extend_freely(const Forest *forest, size_t factors, size_t length,
+                            const Occurrence *from, size_t count, bool last, Steps *out) {
     double lambda = forest->alphabet->term->lambda, value = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t document = from[i].document;
@@ -115,16 +117,16 @@ static bool extend_within_limit(const Forest *forest, size_t length, const Occur
     return fits;
 }
 
-INLINE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
+TEMPLATE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
     out->steps[out->count] = (Step){word->letter, at.document, at.value};
     if (!last)
         out->ends[out->count] = at.end;
     out->count += (size_t)(at.value != 0) | (size_t)(last ? 0 : word->lead_ahead);
 }
 
-INLINE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t count, bool last,
-                          Steps *out) {
-    enum { AHEAD = 8 };
+TEMPLATE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t count, bool last,
+                            Steps *out) {
+
     for (size_t i = 0; i < count; i++) {
         Occurrence at = from[i];
         const WindowWord *word = &forest->words[at.end.place];

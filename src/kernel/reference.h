@@ -17,7 +17,7 @@ Wide reference_value(const Term *term, size_t x, size_t y, Arena scratch);
 size_t reference_gapped_bytes(const Term *term, size_t length);
 Wide reference_gapped(const Term *term, Span x, Span y, bool absolute, Arena scratch);
 size_t reference_phrase_bytes(const Term *term);
-Wide reference_phrase(const Term *term, size_t x, size_t y, Arena scratch);
+Wide reference_phrase(const Term *term, size_t x, size_t y, Arena arena);
 
 /* How well two tokens of the corpus match; `absolute` takes each cosine without its sign. */
 double token_similarity(const Term *term, size_t u, size_t v, bool absolute);

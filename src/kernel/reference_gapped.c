@@ -118,7 +118,8 @@ Wide reference_gapped(const Term *term, Span x, Span y, bool absolute, Arena scr
     Wide total = {0};
     /* Subtotals by row keep the rounding error from growing with the number of cells. */
     for (; x.begin < x.end; x.begin++)
-        total = wide_add(total, sums.grid ? row_with_limit(term, x, y, sums)
-                                          : row_without_limit(term, x.begin, y, absolute, sums));
+        total = wide_add(total, term->max_gaps != NO_GAP_LIMIT
+                                    ? row_with_limit(term, x, y, sums)
+                                    : row_without_limit(term, x.begin, y, absolute, sums));
     return total;
 }

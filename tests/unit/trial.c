@@ -141,12 +141,8 @@ static bool check_order(void *context, size_t worker, const RowBlock *block, Err
     return true;
 }
 
-static void say_nothing(void *context, ReportLevel level, const char *message) {
-    (void)context, (void)level, (void)message;
-}
-
 double *trial_matrix(const GramJob *job, const Engine *engine, GramEstimate *estimate) {
-    const Reporter reporter = {say_nothing, NULL};
+    const Reporter reporter = {0};
     Error error;
     Gram *gram;
     if (!gram_plan_with(job, job->corpus->columns, engine, &reporter, &gram, &error)) {

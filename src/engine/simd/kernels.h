@@ -79,8 +79,8 @@ typedef struct __attribute__((packed, aligned(4))) {
 /* A row's value for one sparse feature, and the columns that have it too. */
 typedef struct {
     double value;
-    uint32_t first, count;
-} Link;
+    const Posting *first, *end;
+} ListUse;
 
 enum { PANEL_VECTORS = 8, MAX_PRODUCT_ROWS = 6, MAX_PRODUCT_WIDTH = 32, MAX_SPECTRUM_ORDER = 24 };
 
@@ -105,8 +105,7 @@ typedef struct {
 
     /* Adds to out[0] up to out[PANEL_VECTORS * lanes - 1]. */
     void (*add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
-    void (*add_links)(double *out, size_t first_column, const Posting *postings, const Link *links,
-                      size_t count);
+    void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
     /* out[r * product_width + c] is the dot product of rows[r] and columns + c, both of which have
      * a stride of product_width. */
     void (*multiply)(double *out, const double *const *rows, const double *columns, size_t depth);

@@ -1,18 +1,16 @@
 /* Products of feature vectors: sparse by sparse, sparse by dense, and dense by dense. */
 #include "engine/simd/variant.h"
 
-void VARIANT(add_links)(double *out, size_t first_column, const Posting *postings,
-                        const Link *links, size_t count) {
-    enum { AHEAD = 6 };
+void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count) {
+    enum { AHEAD = 8 };
     for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) {
-            const char *coming = (const char *)(postings + links[i + AHEAD].first);
-            __builtin_prefetch(coming);
-            __builtin_prefetch(coming + CACHE_LINE);
-        }
-        Link link = links[i];
-        for (const Posting *at = postings + link.first, *end = at + link.count; at < end; at++)
-            out[at->document - first_column] += link.value * at->value;
+        const char *coming = (const char *)uses[smaller(i + AHEAD, count - 1)].first;
+        UNROLL
+        for (size_t line = 0; line < 4; line++)
+            __builtin_prefetch(coming + line * CACHE_LINE);
+        ListUse use = uses[i];
+        for (const Posting *at = use.first; at < use.end; at++)
+            out[at->document - first_column] += use.value * at->value;
     }
 }
 

@@ -19,8 +19,7 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
 void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
 void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 void VARIANT(add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
-void VARIANT(add_links)(double *out, size_t first_column, const Posting *postings,
-                        const Link *links, size_t count);
+void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
 void VARIANT(multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
 void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
                               double *closed);

@@ -121,20 +121,22 @@ TEMPLATE void lay_out_text(char *out, const uint64_t *digits, const uint64_t *ot
 
 static void split_batch(const NumberPrinter *printer, Rounding rounding, const double *values,
                         size_t count, Batch *batch) {
-    for (size_t at = 0; at < count; at += LANES) {
-        double padded[LANES] = {0};
-        const double *from = values + at;
-        if (at + LANES > count)
-            from = memcpy(padded, from, (count - at) * sizeof *from);
-        Vector scale;
-        UNROLL
-        for (size_t lane = 0; lane < LANES; lane++) {
-            uint64_t bits;
-            memcpy(&bits, from + lane, sizeof bits);
-            scale[lane] = printer->scales[(bits >> 52) % BINADES];
-        }
-        split(rounding, load(from), scale, batch, at);
+    _Alignas(Vector) double padded[BATCH], scales[BATCH];
+    if (count < BATCH) {
+        memset(padded, 0, sizeof padded);
+        values = memcpy(padded, values, count * sizeof *values);
     }
+    count = round_up(count, LANES);
+    for (size_t at = 0; at < count; at += LANES) {
+        UNROLL
+        for (size_t i = at; i < at + LANES; i++) {
+            uint16_t top;
+            memcpy(&top, (const char *)(values + i + 1) - sizeof top, sizeof top);
+            scales[i] = printer->scales[(top >> 4) % BINADES];
+        }
+    }
+    for (size_t at = 0; at < count; at += LANES)
+        split(rounding, load(values + at), load(scales + at), batch, at);
 }
 
 char *VARIANT(print_short)(const NumberPrinter *printer, char *out, const double *values,
@@ -143,8 +145,9 @@ char *VARIANT(print_short)(const NumberPrinter *printer, char *out, const double
     double top = (double)powers[printer->precision];
     Rounding rounding = {printer->precision, top - 0.5,
                          (double)powers[SHORT_PRECISION - printer->precision], top * 1e-15};
+    Batch batch;
+    memset(batch.shapes, 0, sizeof batch.shapes);
     for (size_t first = 0; first < count; first += BATCH) {
-        Batch batch;
         size_t size = smaller(BATCH, count - first);
         split_batch(printer, rounding, values + first, size, &batch);
         for (size_t i = 0; i < size; i++, prefixes.text += prefixes.stride) {

@@ -1,0 +1,24 @@
+/* What the lanes engine's tiles and self-kernels share. */
+#ifndef SEQGRAM_ENGINE_LANES_H
+#define SEQGRAM_ENGINE_LANES_H
+
+#include "engine/cosines.h"
+
+enum { POWERS = MAX_SCALED_PERIOD + 2 * MAX_STRIP_WIDTH };
+
+typedef struct {
+    Strip strip; /* with only the form and its constants set */
+    size_t chunk_tokens;
+    double weight; /* of the sums */
+    double up[POWERS], down[POWERS], scales[MAX_STRIP_WIDTH];
+    Cosines cosines[MAX_FACTORS];
+} Lanes;
+
+/* A strip for this many row tokens, without its lines. */
+Strip lanes_lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens, Arena *arena);
+
+size_t lanes_selves_bytes(const Problem *problem, const Lanes *lanes);
+void lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+                      Arena arena);
+
+#endif

@@ -1,0 +1,128 @@
+/* Self-kernels in vector lanes. Each lane has its own row document as well as its own column, so
+ * each row position gets its own line of match weights. */
+#include "engine/lanes.h"
+
+#include "base/memory.h"
+#include "kernel/reference.h"
+
+#include <string.h>
+
+typedef struct {
+    Strip strip;
+    uint32_t *types, *slots;
+    double *lines;
+    double
+        *symbols; /* [factor][position][lane]; past a document's end, NaN, which equals nothing */
+    uint64_t *order, *spare;
+    Span tokens[MAX_LANES];
+    size_t length;
+} SelfScratch;
+
+static void lay_out_selves(const Problem *problem, const Lanes *lanes, size_t longest,
+                           SelfScratch *scratch, Arena *arena) {
+    size_t count = problem->vector->lanes;
+    scratch->order = TAKE(arena, uint64_t, MAX_TILE_ROWS);
+    scratch->spare = TAKE(arena, uint64_t, MAX_TILE_ROWS);
+    scratch->strip = lanes_lay_out_strip(problem, lanes, longest, arena);
+    scratch->strip.types = scratch->types = TAKE(arena, uint32_t, longest);
+    scratch->strip.slots = scratch->slots = TAKE(arena, uint32_t, longest);
+    scratch->strip.lines = scratch->lines =
+        TAKE(arena, double, longest * lanes->strip.width * count);
+    scratch->symbols =
+        arena_take(arena, longest, problem->term->factor_count * count * sizeof(double));
+}
+
+size_t lanes_selves_bytes(const Problem *problem, const Lanes *lanes) {
+    Arena counter = {0};
+    lay_out_selves(problem, lanes, problem->longest, &(SelfScratch){0}, &counter);
+    return counter.used;
+}
+
+static void set_self_symbols(const Term *term, size_t lane_count, SelfScratch *scratch) {
+    double *out = scratch->symbols;
+    for (size_t d = 0; d < term->factor_count; d++)
+        for (size_t i = 0; i < scratch->length; i++)
+            for (size_t lane = 0; lane < lane_count; lane++) {
+                size_t token = scratch->tokens[lane].begin + i;
+                *out++ = token < scratch->tokens[lane].end
+                             ? (double)term->factors[d]->symbols[token]
+                             : NAN;
+            }
+}
+
+static void add_self_cosines(const Problem *problem, const SelfScratch *scratch, size_t d,
+                             size_t first, const double *weights, bool absolute) {
+    const Factor *factor = problem->term->factors[d];
+    size_t lane_count = problem->vector->lanes, width = scratch->strip.width;
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        const Symbol *symbols = factor->symbols + scratch->tokens[lane].begin;
+        size_t length = span_size(scratch->tokens[lane]);
+        for (size_t i = 0; i < length; i++)
+            for (size_t t = 0; t < width && first + t < length; t++) {
+                double cosine =
+                    cosine_of(&factor->vectors, problem->vector, symbols[i], symbols[first + t]);
+                scratch->lines[scratch->slots[i] + t * lane_count + lane] +=
+                    weights[t] * (absolute ? fabs(cosine) : cosine);
+            }
+    }
+}
+
+static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *scratch,
+                       bool absolute, double *values) {
+    const Term *term = problem->term;
+    size_t count = problem->vector->lanes, line_size = lanes->strip.width * count;
+    uint32_t length = (uint32_t)scratch->length;
+    Strip *strip = &scratch->strip;
+    strip->row_count = 1;
+    strip->row_ends = &length;
+    for (size_t first = 0; first < length; first += strip->width) {
+        strip->width = smaller(lanes->strip.width, length - first);
+        memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
+        memset(scratch->lines, 0, length * line_size * sizeof(double));
+        for (size_t d = 0; d < term->factor_count; d++) {
+            const double *symbols = scratch->symbols + d * length * count;
+            double weights[MAX_STRIP_WIDTH];
+            for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
+                weights[t] = term->weights[d] * lanes->scales[t];
+            problem->vector->add_equal(scratch->lines, line_size, symbols, length,
+                                       symbols + first * count, weights, strip->width);
+            if (term->factors[d]->vectors.dimension)
+                add_self_cosines(problem, scratch, d, first, weights, absolute);
+        }
+        problem->vector->run_strip(strip);
+    }
+    strip->row_ends = NULL;
+    for (size_t lane = 0; length && lane < count; lane++)
+        values[lane] = lanes->weight * strip->sums[lane];
+}
+
+void lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+                      Arena arena) {
+    const Lanes *lanes = shared;
+    const Corpus *corpus = problem->term->corpus;
+    size_t count = problem->vector->lanes, longest = corpus_longest(corpus, documents);
+    SelfScratch scratch;
+    lay_out_selves(problem, lanes, longest, &scratch, &arena);
+    sort_by_length(corpus, documents, scratch.order, scratch.spare);
+    for (uint32_t i = 0; i < longest; i++) {
+        scratch.types[i] = i;
+        scratch.slots[i] = (uint32_t)(i * lanes->strip.width * count);
+    }
+    for (size_t first = 0; first < span_size(documents); first += count) {
+        const uint64_t *group = scratch.order + first;
+        size_t used = smaller(count, span_size(documents) - first);
+        double values[MAX_LANES] = {0}, absolutes[MAX_LANES] = {0};
+        for (size_t lane = 0; lane < MAX_LANES; lane++)
+            scratch.tokens[lane] =
+                lane < used ? corpus->documents[documents.begin + group[lane]].tokens : (Span){0};
+        scratch.length = span_size(scratch.tokens[0]);
+        set_self_symbols(problem->term, count, &scratch);
+        run_selves(problem, lanes, &scratch, false, values);
+        if (problem->term->soft)
+            run_selves(problem, lanes, &scratch, true, absolutes);
+        for (size_t lane = 0; lane < used; lane++) {
+            bool residue = values[lane] < RESIDUE_SHARE * absolutes[lane];
+            selves[group[lane]] += !isfinite(absolutes[lane]) ? NAN : residue ? 0 : values[lane];
+        }
+    }
+}
