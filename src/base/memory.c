@@ -3,9 +3,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { HUGE_PAGE = 2 << 20 };
 
 static bool byte_count(size_t count, size_t size, size_t *bytes) {
     if (__builtin_mul_overflow(count, size, bytes) || *bytes > PTRDIFF_MAX)
@@ -29,14 +26,7 @@ void *allocate_aligned(size_t count, size_t size) {
     void *memory;
     if (!byte_count(count, size, &bytes))
         return NULL;
-    bool huge = bytes >= HUGE_PAGE;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (huge) /* only a hint, so a refusal changes nothing */
-        madvise(memory, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-    return memory;
+    return posix_memalign(&memory, CACHE_LINE, bytes) == 0 ? memory : NULL;
 }
 
 bool grow_array(void *array, size_t *capacity, size_t needed, size_t size) {

@@ -12,7 +12,7 @@ enum { CACHE_LINE = 64 };
 MUST_CHECK void *allocate(size_t count, size_t size);
 MUST_CHECK void *allocate_zeroed(size_t count, size_t size);
 
-/* Aligned for any vector, and on huge pages if large, which makes first touches cheaper. */
+/* Aligned for any vector. */
 MUST_CHECK void *allocate_aligned(size_t count, size_t size);
 
 /* `array` is the address of a pointer. On failure the array and its capacity stay as they were. */

@@ -14,26 +14,31 @@ static bool suits(const Term *term) {
     return !term->soft;
 }
 
-static void add_dense(const Problem *problem, const Index *index, Tile tile) {
-    size_t width = index->panel_width, first_row = tile.rows.begin - problem->rows.begin;
+typedef struct {
+    double *sums;
+    size_t *cursors;
+} Scratch;
+
+static Scratch lay_out(const Problem *problem, Arena *arena) {
+    size_t width = PANEL_VECTORS * problem->vector->lanes;
+    return (Scratch){arena_take(arena, MAX_TILE_ROWS, width * sizeof(double)),
+                     TAKE(arena, size_t, MAX_TILE_ROWS)};
+}
+
+static void add_dense(const Problem *problem, const Index *index, Tile tile, Scratch scratch) {
+    size_t width = index->panel_width, count = index->dense_count;
     size_t begin = tile.columns.begin - problem->columns.begin,
            end = begin + span_size(tile.columns);
+    const size_t *starts = index->use_starts + tile.rows.begin - problem->rows.begin;
     for (size_t first = begin - begin % width; first < end; first += width) {
-        const double *panel = index->panels + first * index->dense_count;
-        size_t from = larger(first, begin), to = smaller(first + width, end);
-        for (size_t row = 0; row < span_size(tile.rows); row++) {
-            const size_t *starts = index->use_starts + first_row + row;
-            const PanelUse *uses = index->uses + starts[0];
-            double *out = tile.values + row * tile.stride + from - begin;
-            if (to - from == width) {
-                problem->vector->add_panel(out, panel, uses, starts[1] - starts[0]);
-                continue;
-            }
-            double sums[PANEL_VECTORS * MAX_LANES] = {0};
-            problem->vector->add_panel(sums, panel, uses, starts[1] - starts[0]);
-            for (size_t column = from; column < to; column++)
-                out[column - from] += sums[column - first];
-        }
+        size_t from = larger(first, begin), to = smaller(first + width, end),
+               rows = span_size(tile.rows);
+        if (problem->triangle)
+            rows = smaller(rows, problem->columns.begin + to - tile.rows.begin);
+        problem->vector->multiply_panel(scratch.sums, index->panels + first * count, width * count,
+                                        index->uses, starts, rows, scratch.cursors);
+        problem->vector->add_block(tile.values + from - begin, tile.stride,
+                                   scratch.sums + from - first, width, rows, to - from, 1);
     }
 }
 
@@ -72,11 +77,10 @@ static void add_sparse(const Problem *problem, const Index *index, Tile tile) {
                        tile.values + row * tile.stride);
 }
 
-static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena scratch) {
-    (void)scratch;
+static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     const Index *index = shared;
     if (index->dense_count)
-        add_dense(problem, index, tile);
+        add_dense(problem, index, tile, lay_out(problem, &arena));
     add_sparse(problem, index, tile);
 }
 
@@ -111,6 +115,8 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     /* Sampling may cost a small share of the job that it might speed up. */
     double step_budget = fmin(0.04 * rival_seconds, 0.3) / (3 * step_cycles * CYCLE);
     Census census;
+    Arena counter = {0};
+    lay_out(problem, &counter);
     if (!census_take(problem, step_budget, &census, error))
         return false;
     double rows = (double)span_size(problem->rows), columns = (double)span_size(problem->columns);
@@ -128,6 +134,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
             kept * sizeof(Posting) + links * sizeof(Link) + dense_count * columns * sizeof(double),
         .opening_bytes = index_opening_bytes(problem, census.roots),
         .uncertain = true,
+        .scratch_bytes = counter.used,
         .tile_rows = TILE_ROWS,
         .whole_rows = true,
     };

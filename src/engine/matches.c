@@ -10,7 +10,7 @@
 enum { CELL_BYTES = 64 << 10, FEWEST_CHUNK_TOKENS = 512, LONGEST_PERIOD = 512, TILE_ROWS = 96 };
 
 typedef struct {
-    double spread[MAX_TIERS * TIER_RADIX * TIER_RADIX];
+    double spread[MAX_TIERS * SPREAD_LINES * TIER_RADIX];
     double decay[];
 } Powers;
 
@@ -198,9 +198,13 @@ static bool open_powers(const Problem *problem, Allowance *allowance, void **sha
         powers->decay[i] = pow(lambda, (double)i);
     double *out = powers->spread;
     for (int t = 0; t < MAX_TIERS; t++)
-        for (int digit = 0; digit < TIER_RADIX; digit++)
+        for (int line = 0; line < SPREAD_LINES; line++) {
+            /* Beyond the fine tiers, a line is for the last position of its block. */
+            double block = ldexp(1, TIER_BITS * t);
+            double position = t < FINE_TIERS ? line : (line + 1) * block - 1;
             for (int later = 0; later < TIER_RADIX; later++)
-                *out++ = later > digit ? pow(lambda, ldexp(later - digit - 1, TIER_BITS * t)) : 0;
+                *out++ = later * block > position ? pow(lambda, later * block - position - 1) : 0;
+        }
     return true;
 }
 

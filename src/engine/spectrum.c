@@ -138,11 +138,9 @@ static void add_slice(const Spectrum *spectrum, Tile tile, Span features, double
                 vectors[r] = features_of(spectrum, first_row + smaller(row + r, rows - 1)) + offset;
             problem->vector->multiply(sums, vectors, features_of(spectrum, panel) + offset,
                                       span_size(features));
-            for (size_t r = 0; r < smaller(height, rows - row); r++) {
-                double *out = tile.values + (row + r) * tile.stride + from - begin;
-                for (size_t c = 0; c < to - from; c++)
-                    out[c] += level * sums[r * width + from - panel + c];
-            }
+            problem->vector->add_block(tile.values + row * tile.stride + from - begin, tile.stride,
+                                       sums + from - panel, width, smaller(height, rows - row),
+                                       to - from, level);
         }
     }
 }

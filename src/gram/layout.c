@@ -9,7 +9,7 @@ enum {
     WANTED_TILES = 64,
     WANTED_BANDS = 20,
     NARROWEST_TILE = 128,
-    WIDEST_TILE = 1024,
+    WIDEST_TILE = 512,
     BAND_SHARE = 16
 };
 

@@ -30,6 +30,17 @@ size_t VARIANT(scale)(double *out, const double *values, double row, const doubl
     return i;
 }
 
+void VARIANT(add_block)(double *out, size_t out_stride, const double *in, size_t in_stride,
+                        size_t rows, size_t columns, double weight) {
+    for (size_t row = 0; row < rows; row++, out += out_stride, in += in_stride) {
+        size_t i = 0;
+        for (; i + LANES <= columns; i += LANES)
+            store(out + i, load(out + i) + weight * load(in + i));
+        for (; i < columns; i++)
+            out[i] += weight * in[i];
+    }
+}
+
 void VARIANT(transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
                         size_t in_rows, size_t in_columns) {
     /* Whole cache lines are read and written together. */

@@ -36,6 +36,7 @@ typedef struct {
 } Strip;
 
 enum { TIER_BITS = 3, TIER_RADIX = 1 << TIER_BITS, MAX_TIERS = 9, SUBTOTAL_TOKENS = 32 };
+enum { FINE_TIERS = 2, SPREAD_LINES = TIER_RADIX * TIER_RADIX };
 
 /* Indexed row documents against one column document; see tiers.c. */
 typedef struct {
@@ -43,12 +44,13 @@ typedef struct {
     double lambda;
     const double *levels;
     const double *decay;  /* lambda^i */
-    const double *spread; /* [tier][digit][TIER_RADIX] */
+    const double *spread; /* [tier][line][TIER_RADIX]: what a match gives each block of its node */
     const Run *runs;
     const uint32_t *matches; /* each: its cell in every tier, its position, and its row */
     double *cells;
     size_t cell_count, row_count;
     double *subtotals, *totals; /* by row */
+
 } Tiers;
 
 typedef struct {
@@ -103,8 +105,10 @@ typedef struct {
     void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
     void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 
-    /* Adds to out[0] up to out[PANEL_VECTORS * lanes - 1]. */
-    void (*add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
+    /* Sets a line of `sums` for each row, whose uses run from starts[row] in ascending order. The
+     * panel has `size` values, and `cursors` is scratch for each row. */
+    void (*multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
+                           const size_t *starts, size_t rows, size_t *cursors);
     void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
     /* out[r * product_width + c] is the dot product of rows[r] and columns + c, both of which have
      * a stride of product_width. */
@@ -118,6 +122,9 @@ typedef struct {
      * Stops at a product that is not finite, and returns the number done. */
     size_t (*scale)(double *out, const double *values, double row, const double *columns,
                     size_t count, double most, bool add);
+    /* out += weight * in */
+    void (*add_block)(double *out, size_t out_stride, const double *in, size_t in_stride,
+                      size_t rows, size_t columns, double weight);
     void (*transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
                       size_t in_rows, size_t in_columns);
 } VectorKernels;

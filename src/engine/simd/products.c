@@ -14,17 +14,35 @@ void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, s
     }
 }
 
-void VARIANT(add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count) {
-    Vector sums[PANEL_VECTORS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const double *line = panel + uses[i].offset;
-        UNROLL
-        for (size_t v = 0; v < PANEL_VECTORS; v++)
-            sums[v] += uses[i].value * load(line + v * LANES);
-    }
-    UNROLL
-    for (size_t v = 0; v < PANEL_VECTORS; v++)
-        store(out + v * LANES, load(out + v * LANES) + sums[v]);
+/* All rows use one slice of the panel while it is in the first-level cache. */
+void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
+                             const size_t *starts, size_t rows, size_t *cursors) {
+    enum {
+        SLICE = (32 << 10) / sizeof(double),
+        LINE = PANEL_VECTORS * LANES,
+        FETCHED = 2 * CACHE_LINE / sizeof(double)
+    };
+    for (size_t first = 0; first < size; first += SLICE)
+        for (size_t row = 0; row < rows; row++) {
+            const double *coming = panel + smaller(first + SLICE + row * FETCHED, size - FETCHED);
+            __builtin_prefetch(coming, 0, 2);
+            __builtin_prefetch(coming + FETCHED / 2, 0, 2);
+            size_t i = first ? cursors[row] : starts[row], end = starts[row + 1];
+            Vector line[PANEL_VECTORS];
+            UNROLL
+            for (size_t v = 0; v < PANEL_VECTORS; v++)
+                line[v] = first ? load(sums + row * LINE + v * LANES) : (Vector){0};
+            for (; i < end && uses[i].offset < first + SLICE; i++) {
+                UNROLL
+                for (size_t v = 0; v < PANEL_VECTORS; v++)
+                    line[v] += uses[i].value * load(panel + uses[i].offset + v * LANES);
+            }
+            UNROLL
+            for (size_t v = 0; v < PANEL_VECTORS; v++)
+                store(sums + row * LINE + v * LANES, line[v]);
+            cursors[row] = i;
+            __builtin_prefetch(uses + cursors[smaller(row + 4, first ? rows - 1 : row)]);
+        }
 }
 
 void VARIANT(multiply)(double *out, const double *const *rows, const double *columns,

@@ -13,29 +13,33 @@ enum { HELD_LEVELS = 4 };
 TEMPLATE void run_match(const Tiers *run, const uint32_t *match, const double *entering, double up,
                         double down, double growth, size_t levels, size_t tiers) {
     enum { VECTORS = TIER_RADIX / LANES };
-    uint32_t position = match[tiers];
-    double *cells[MAX_TIERS] = {0}, *nodes[MAX_TIERS] = {0}, decay[MAX_TIERS] = {0};
+    size_t position = match[tiers], cells[MAX_TIERS] = {0};
+    double decay[MAX_TIERS] = {0};
     Vector spread[MAX_TIERS][VECTORS] = {0};
     UNROLL
     for (size_t t = 0; t < tiers; t++) {
-        uint32_t within = (1U << (TIER_BITS * t)) - 1, digit = match[t] % TIER_RADIX;
-        const double *steps = run->spread + (t * TIER_RADIX + digit) * TIER_RADIX;
-        cells[t] = run->cells + match[t];
-        nodes[t] = cells[t] - digit;
+        size_t within = ((size_t)1 << (TIER_BITS * t)) - 1;
+        /* The lower tiers have a line of weights for every position, and the others for every
+         * digit. */
+        size_t line = t < FINE_TIERS ? position & (within << TIER_BITS | (TIER_RADIX - 1))
+                                     : match[t] % TIER_RADIX;
+        const double *steps = run->spread + (t * SPREAD_LINES + line) * TIER_RADIX;
+        cells[t] = match[t];
         decay[t] = run->decay[position & within];
         UNROLL
         for (size_t v = 0; v < VECTORS; v++)
-            spread[t][v] = load(steps + v * LANES) * (t ? run->decay[~position & within] : 1);
+            spread[t][v] =
+                load(steps + v * LANES) * (t < FINE_TIERS ? 1 : run->decay[~position & within]);
     }
     UNROLL
     for (size_t above = 0; above < levels + 1; above++) {
         size_t k = levels - above;
         double ending = levels <= HELD_LEVELS ? entering[above] : run->levels[above + 1] * up;
         if (k) {
-            double sum = run->cells[match[0] + (k - 1) * TIER_RADIX];
+            double sum = run->cells[cells[0] + (k - 1) * TIER_RADIX];
             UNROLL
             for (size_t t = 1; t < tiers; t++)
-                sum += cells[t][(k - 1) * TIER_RADIX] * decay[t];
+                sum += run->cells[cells[t] + (k - 1) * TIER_RADIX] * decay[t];
             ending += sum * growth;
         }
         if (!above) {
@@ -46,7 +50,8 @@ TEMPLATE void run_match(const Tiers *run, const uint32_t *match, const double *e
         for (size_t t = 0; t < tiers; t++) {
             UNROLL
             for (size_t v = 0; v < VECTORS; v++) {
-                double *node = nodes[t] + k * TIER_RADIX + v * LANES;
+                double *node =
+                    run->cells + cells[t] / TIER_RADIX * TIER_RADIX + k * TIER_RADIX + v * LANES;
                 store(node, load(node) + ending * spread[t][v]);
             }
         }
@@ -77,9 +82,10 @@ TEMPLATE void run_column(const Tiers *shared, const Symbol *column, size_t lengt
         for (size_t above = 0; above < smaller(levels, HELD_LEVELS) + 1; above++)
             entering[above] = run.levels[above + 1] * up;
         Run matches = run.runs[column[i]];
-        for (size_t m = matches.first; m < matches.end; m++)
-            run_match(&run, run.matches + m * (tiers + 2), entering, up, down, growth, levels,
-                      tiers);
+        const uint32_t *end = run.matches + matches.end * (tiers + 2);
+        for (const uint32_t *match = run.matches + matches.first * (tiers + 2); match < end;
+             match += tiers + 2)
+            run_match(&run, match, entering, up, down, growth, levels, tiers);
     }
     take_subtotals(shared);
 }

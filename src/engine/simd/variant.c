@@ -13,11 +13,12 @@ const VectorKernels VARIANT(kernels) = {
     .add_equal = VARIANT(add_equal),
     .run_tiers = VARIANT(run_tiers),
     .run_polynomials = VARIANT(run_polynomials),
-    .add_panel = VARIANT(add_panel),
+    .multiply_panel = VARIANT(multiply_panel),
     .add_lists = VARIANT(add_lists),
     .multiply = VARIANT(multiply),
     .extend_spectrum = VARIANT(extend_spectrum),
     .dot = VARIANT(dot),
     .scale = VARIANT(scale),
+    .add_block = VARIANT(add_block),
     .transpose = VARIANT(transpose),
 };

@@ -18,7 +18,8 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
                         const double *columns, const double *weights, size_t width);
 void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
 void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
-void VARIANT(add_panel)(double *out, const double *panel, const PanelUse *uses, size_t count);
+void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
+                             const size_t *starts, size_t rows, size_t *cursors);
 void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
 void VARIANT(multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
 void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
@@ -26,6 +27,8 @@ void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t co
 double VARIANT(dot)(const double *a, const double *b, size_t count);
 size_t VARIANT(scale)(double *out, const double *values, double row, const double *columns,
                       size_t count, double most, bool add);
+void VARIANT(add_block)(double *out, size_t out_stride, const double *in, size_t in_stride,
+                        size_t rows, size_t columns, double weight);
 void VARIANT(transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
                         size_t in_rows, size_t in_columns);
 
