@@ -4,8 +4,12 @@
 
 #include <string.h>
 
+enum { SAMPLE_SHARE = 48, FEWEST_SAMPLED = 8 };
+
 /* Repeated prefixes make real text up to about this many times cheaper than the bound. */
-enum { BOUND_SLACK = 30, SAMPLE_SHARE = 48, FEWEST_SAMPLED = 8 };
+static double bound_slack(const Alphabet *alphabet) {
+    return alphabet->size < 1000 ? 30 : 4;
+}
 
 typedef struct {
     const Term *term;
@@ -57,7 +61,7 @@ bool census_take(const Problem *problem, double step_budget, Census *census, Err
         roots += forest_roots(term, sample[i]);
         sample_bound += forest_steps_bound(&alphabet, sample[i]);
     }
-    if (sample_bound == 0 || sample_bound > BOUND_SLACK * step_budget ||
+    if (sample_bound == 0 || sample_bound > bound_slack(&alphabet) * step_budget ||
         (double)roots > step_budget)
         return true;
     Arena arena;

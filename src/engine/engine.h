@@ -24,7 +24,7 @@ typedef struct {
     size_t stride;
 } Tile;
 
-#define CYCLE 0.3e-9
+#define CYCLE 0.45e-9
 
 /* From counts alone, so that runs repeat. Times are for one core with that many seconds a cycle. */
 typedef struct {

@@ -111,9 +111,9 @@ static double pair_cycles(const Problem *problem, const Census *census, double *
 }
 
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
-    const double step_cycles = 14, family_cycles = 60, value_cycles = 14, link_cycles = 25;
+    const double step_cycles = 28, family_cycles = 100, value_cycles = 30, link_cycles = 50;
     /* Sampling may cost a small share of the job that it might speed up. */
-    double step_budget = fmin(0.04 * rival_seconds, 0.3) / (3 * step_cycles * CYCLE);
+    double step_budget = fmin(0.04 * rival_seconds, 0.3) / (1.5 * step_cycles * CYCLE);
     Census census;
     Arena counter = {0};
     lay_out(problem, &counter);

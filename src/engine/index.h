@@ -42,9 +42,9 @@ typedef struct {
 } Index;
 
 /* In cycles, for a product in a list, a vector of them in a panel, and a value put in a panel. */
-#define SPARSE_PRODUCT 1.5
-#define DENSE_PRODUCT 1.2
-#define PANEL_VALUE 5.0
+#define SPARSE_PRODUCT 3.2
+#define DENSE_PRODUCT 2.4
+#define PANEL_VALUE 10.0
 
 /* The least that a build needs besides the index itself. */
 double index_opening_bytes(const Problem *problem, double roots);

@@ -184,7 +184,7 @@ static double cell_seconds(const Problem *problem, const Strip *strip) {
     double order = (double)strip->order;
     double cycles = strip->form == STRIP_PAIR     ? 1.3
                     : strip->form == STRIP_SCALED ? 0.62 * order + 0.3
-                                                  : 1.7 * order - 0.7;
+                                                  : 2.1 * order - 0.7;
     return cycles * CYCLE / (double)problem->vector->lanes;
 }
 

@@ -168,7 +168,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double levels = (double)term->order - 1, lanes = (double)problem->vector->lanes;
     double typical = load.self_cells / fmax(load.self_tokens, 1);
     double tiers = (double)tiers_for((size_t)(1.3 * typical));
-    double match = 3 + tiers * levels * (0.9 + 0.6 * TIER_RADIX / lanes);
+    double match = 5 + tiers * levels * (1 + 0.6 * TIER_RADIX / lanes);
     double chunks = fmax(ceil(load.row_tokens / (double)chunk_tokens(term)),
                          ceil((double)span_size(problem->rows) / TILE_ROWS));
     double rescalings = load.column_tokens / (double)scaling_period(term->lambda, LONGEST_PERIOD);

@@ -11,6 +11,7 @@
 
 /* Subtotals bound the rounding error in a genome, and a slice of a panel stays in the cache. */
 enum { SUBTOTAL_LENGTH = 1 << 14, SLICE_FEATURES = 128, MOST_FEATURES = 1 << 24 };
+enum { CACHE_BYTES = 2 << 20 };
 
 typedef struct {
     const Problem *problem;
@@ -179,8 +180,11 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double pairs = (double)round_up(span_size(problem->rows), problem->vector->product_rows) *
                    (double)round_up(span_size(problem->columns), spectrum.width) *
                    problem_share(problem);
+    /* A document's values are spread through its panel, which is slow once that outgrows the cache.
+     */
+    double value = spectrum.features * spectrum.width * sizeof(double) <= CACHE_BYTES ? 12 : 45;
     *cost = (Cost){
-        .open_seconds = (tokens * token + values * 6) * CYCLE,
+        .open_seconds = (tokens * token + values * value) * CYCLE,
         .tile_seconds = pairs * features * 0.62 / lanes * CYCLE,
         .shared_bytes = (values + (double)problem_document_count(problem)) * sizeof(double),
         .opening_bytes = (double)worker_bytes(&spectrum),

@@ -95,10 +95,12 @@ size_t walker_steps(const Walker *walker) {
 /* Lists the steps' distinct letters and counts the steps of each. */
 static size_t count_letters(Walker *walker) {
     size_t count = 0;
-    for (size_t i = 0; i < walker->steps.count; i++) {
-        Letter letter = walker->steps.steps[i].letter;
-        walker->letters[count] = letter;
-        count += walker->counts[letter]++ == 0;
+    uint64_t *letters = walker->letters;
+    uint32_t *counts = walker->counts;
+    for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
+         step++) {
+        letters[count] = step->letter;
+        count += counts[step->letter]++ == 0;
     }
     if (walker->sorted)
         sort_keys(walker->letters, walker->spare, count);
@@ -117,18 +119,16 @@ static void deal_occurrences(Walker *walker, Child *children, size_t count, Occu
 }
 
 /* Steps come in order of document, so those to be summed arrive one after another. */
-static void deal_postings(Walker *walker, Child *children, size_t count) {
+static void deal_postings(Walker *walker, Child *children) {
     Posting *postings = walker->postings;
-    for (size_t c = 0; c < count; c++)
-        postings[children[c].first] = (Posting){0, UINT32_MAX};
-    for (size_t i = 0; i < walker->steps.count; i++) {
-        Step step = walker->steps.steps[i];
-        Child *child = &children[walker->counts[step.letter]];
-        uint32_t end = child->end, latest = end - (end > child->first);
-        bool same = postings[latest].document == step.document;
-        double values[2] = {step.value, step.value + postings[latest].value};
-        postings[end - same] = (Posting){values[same], step.document};
-        child->end = end + !same;
+    const uint32_t *places = walker->counts;
+    for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
+         step++) {
+        Child *child = &children[places[step->letter]];
+        if (child->end > child->first && postings[child->end - 1].document == step->document)
+            postings[child->end - 1].value += step->value;
+        else
+            postings[child->end++] = (Posting){step->value, step->document};
     }
 }
 
@@ -150,7 +150,7 @@ static bool push_family(Walker *walker, size_t depth, double prefix_weight) {
         }
         if (!last)
             deal_occurrences(walker, children, count, occurrences);
-        deal_postings(walker, children, count);
+        deal_postings(walker, children);
         walker->frames[depth] =
             (Frame){children, occurrences, count, steps, last ? count : 0, prefix_weight, top};
     }
