@@ -13,6 +13,8 @@ enum {
     BAND_SHARE = 16
 };
 
+enum { LOOKAHEAD_BYTES = 2 << 20, LOOKAHEAD_BANDS = 16 }; /* for each thread */
+
 static size_t most_band_rows(const Plan *plan) {
     size_t fitting = plan->available / BAND_SHARE / (span_size(plan->columns) * sizeof(double));
     return larger(smaller(smaller(fitting, MAX_TILE_ROWS), span_size(plan->job.rows)), 1);
@@ -55,8 +57,12 @@ static size_t scratch_bytes(const Plan *plan) {
 }
 
 size_t layout_lag(const Plan *plan, size_t threads) {
-    size_t across = divide_up(span_size(plan->columns), plan->layout.tile_columns);
-    return threads == 1 ? 0 : divide_up(threads, plan->mirrored ? divide_up(across, 2) : across);
+    size_t columns = span_size(plan->columns),
+           across = divide_up(columns, plan->layout.tile_columns);
+    size_t fewest = divide_up(threads, plan->mirrored ? divide_up(across, 2) : across);
+    /* One long document can hold up its band, so the others run far ahead if bands are small. */
+    size_t cheap = LOOKAHEAD_BYTES / sizeof(double) / columns / plan->layout.band_rows;
+    return threads == 1 ? 0 : larger(fewest, threads * smaller(cheap, LOOKAHEAD_BANDS));
 }
 
 size_t layout_ring(const Plan *plan, size_t threads) {
