@@ -1,6 +1,7 @@
 core_sources += files(
   'factors.c',
   'format/conllu.c',
+  'format/delimiters.c',
   'format/detect.c',
   'format/fasta.c',
   'format/files.c',

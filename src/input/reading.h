@@ -30,6 +30,7 @@ typedef struct {
     Vocabulary stop_words;
     Shape shape;
     unsigned usable_options; /* by any format met so far */
+    char table_delimiter;    /* of the last table, or NUL before any */
     bool labels_from_file;   /* so the documents' own do not matter */
     uint64_t earlier_bytes;  /* of the files before this one */
     size_t unchecked_bytes;  /* added since memory was last checked */

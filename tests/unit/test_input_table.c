@@ -49,7 +49,8 @@ static const Case cases[] = {
     {"x\ta b\n", "?--delimiter must be", {.delimiter = '"'}},
 
     /* Doubt. */
-    {"a,b c\nd,e f\ng,h i\nj,k l\n", "a b c == d e f == g h i == j k l", DEFAULTS},
+    {"a,b c\nd,e f\ng,h i\nj,k l\n", "!table or lines", DEFAULTS},
+    {"a, b c\nd, e f\ng, h i\nj, k l\n", "a b c == d e f == g h i == j k l", DEFAULTS},
     {"x\ta\ny\tb\nx\tc d\ny\te\n", "!tokens or table", DEFAULTS},
     {"# label = 1\nx\ta b\ny\tc d\n", "!tokens or table", DEFAULTS},
     {"x,a b\ny,c d\nx,e f\ny,g h\n", "!table or lines", DEFAULTS},

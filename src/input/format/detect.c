@@ -1,5 +1,6 @@
 /* The format of a file, by its first lines and then by its name. */
 #include "base/memory.h"
+#include "input/format/delimiters.h"
 #include "input/format/format.h"
 #include "input/format/outline.h"
 #include "input/format/survey.h"
@@ -138,7 +139,7 @@ static bool has_spaced_columns(const Reading *reading, const Census *census) {
 /* Whether each line is one of a few labels, a comma or semicolon, and a text, in either order. */
 static bool may_be_bare_csv(const Survey *survey) {
     if (survey->columns != 2 || survey->rows < ENOUGH_ROWS || survey->regular < survey->rows ||
-        survey->padded_rows * 2 > survey->rows)
+        (survey->padded_rows * 2 > survey->rows && survey->rows < ENOUGH_LINES))
         return false;
     for (size_t i = 0; i < 2; i++)
         if (!survey->front[i].prose && survey->front[i].distinct * 2 <= survey->rows + 1 &&
@@ -195,6 +196,26 @@ static bool judge_columns(Reading *reading, Source preview, InputFormat *format)
     return judge_no_tabs(reading, &census, &survey, format);
 }
 
+/* Each of these formats would make symbols of whole rows, or words of the labels. */
+static bool refuse_unread_columns(Reading *reading, Source preview, InputFormat format) {
+    if (format != INPUT_LINES && format != INPUT_TOKENS && format != INPUT_MOSES)
+        return true;
+    char delimiter = delimiter_in_tokens(preview);
+    if (delimiter)
+        return FAIL(reading->error,
+                    "%s: this looks like a token a line with '%c' between its columns, but only "
+                    "tabs or spaces split those; save it with tabs, or give -i %s to read it as is",
+                    reading->source.name, delimiter, format_of(format)->name);
+    if (format != INPUT_LINES || looks_like_fasttext(preview))
+        return true;
+    delimiter = delimiter_in_lines(preview, reading->table_delimiter);
+    return !delimiter ||
+           FAIL(reading->error,
+                "%s: the format may be table or lines, as '%c' sets off what may be a label or id "
+                "in its lines; give --delimiter='%c' or -i lines",
+                reading->source.name, delimiter, delimiter);
+}
+
 bool format_detect(Reading *reading, InputFormat *format) {
     Source preview;
     if (!source_preview(&reading->source, &preview))
@@ -206,5 +227,7 @@ bool format_detect(Reading *reading, InputFormat *format) {
                                                                       : INPUT_AUTO;
     if (*format == INPUT_MOSES && reading->options->delimiter)
         *format = INPUT_TABLE;
-    return *format || (refuse_foreign(reading, preview) && judge_columns(reading, preview, format));
+    return (*format ||
+            (refuse_foreign(reading, preview) && judge_columns(reading, preview, format))) &&
+           refuse_unread_columns(reading, preview, *format);
 }

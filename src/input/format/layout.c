@@ -178,7 +178,7 @@ static bool guess_text(Reading *reading, const Survey *survey, const Row *first,
                        "if each line is a document");
     return FAIL_AT(&reading->source, first->line,
                    "a table with %zu columns and no header; number them with --text-from and "
-                   "--label-from, or give -i tokens or -i lines",
+                   "--label-from, or give -i lines, or for a token a line, use tabs and -i tokens",
                    layout->columns);
 }
 

@@ -106,6 +106,7 @@ bool read_table(Reading *reading) {
         !survey_table(reading, preview, &survey))
         return false;
     Table table = {.reading = reading, .dialect = survey.dialect};
+    reading->table_delimiter = survey.dialect.delimiter;
     Row row = {0};
     bool ok = read_rows(&table, &survey, &row);
     row_free(&row);
