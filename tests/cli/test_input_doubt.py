@@ -38,3 +38,28 @@ def test_a_short_test_set_that_lost_its_header(seqgram):
     seqgram.write("train", "label,text\n" + table("{label},{text}"))
     assert "table or lines" in seqgram("--train=train", stdin="pos,a b\n", status=1).stderr
     assert labels_and_lengths(seqgram, "--train=train", stdin="well, a b\n") == [("", 3)]
+
+
+@pytest.mark.parametrize("pattern", ["{label}\t{text}", "{text}\t{label}"])
+@pytest.mark.parametrize("rows", [
+    [("yes", "ACDEFGHIK"), ("no", "ACDEFGHIL"), ("yes", "ACDEFGHIM"), ("no", "ACDEFGHIN")],
+    [("english", "Smith"), ("english", "Jones"), ("russian", "Popov"), ("russian", "Orlov")],
+    [("no use", "ACDEFGHIK"), ("of use", "ACDEFGHIL"), ("no use", "ACDEFG"), ("of use", "ACDEFGH")],
+])
+def test_the_column_that_repeats_is_the_label(seqgram, pattern, rows):
+    read = labels_and_lengths(seqgram, "--split=chars", stdin=table(pattern, rows))
+    assert read == [(label, len(text)) for label, text in rows]
+
+
+@pytest.mark.parametrize("pattern", ["{label}\t{text}", "{text}\t{label}"])
+@pytest.mark.parametrize("label", ["pos", "very good"])
+def test_a_short_test_set_has_the_columns_of_its_training_set(seqgram, pattern, label):
+    seqgram.write("train", table(pattern, [(label, text) for _, text in ROWS]))
+    test = table(pattern, [(label, "great")])
+    assert labels_and_lengths(seqgram, "--train=train", stdin=test) == [(label, 1)]
+
+
+@pytest.mark.parametrize("token", ["a\n", "a a DT\n"])
+def test_a_test_set_of_one_sentence(seqgram, token):
+    seqgram.write("train", token * 2 + "\n" + token)
+    assert seqgram.matrix("-n1", "--train=train", stdin=token * 3) == [[6, 3]]

@@ -104,7 +104,8 @@ static bool judge_tabs(Reading *reading, const Census *census, const Survey *sur
     size_t prose = census->spaced_cell + census->long_cell;
     bool text_option = options->split || options->keep_punctuation;
     bool token_option = options->sentence_end || options->unit;
-    if (text_option && survey->columns == 2 && !census->marks) {
+    bool as_before = reading->table_delimiter && !census->breaks;
+    if ((text_option || as_before) && survey->columns == 2 && !census->marks) {
         *format = INPUT_TABLE;
         return true;
     }
@@ -130,7 +131,11 @@ static bool has_spaced_columns(const Reading *reading, const Census *census) {
     /* One line that differs is a fault to report, not a reason to read the file as prose. */
     bool regular = equal == census->lines || (census->marks && equal * 4 >= census->lines * 3) ||
                    (census->lines >= ENOUGH_LINES && equal * 10 >= census->lines * 9);
-    if (census->marks || reading->options->sentence_end)
+    /* A test set may be a single sentence. */
+    bool as_before = reading->shape.columns && census->lines > 1 &&
+                     strcmp(reading->shape.format, format_of(INPUT_TOKENS)->name) == 0 &&
+                     census->with_words[reading->shape.columns] == census->lines;
+    if (census->marks || reading->options->sentence_end || as_before)
         return regular;
     bool double_spaced = census->breaks + 1 == census->lines;
     return regular && census->breaks && !double_spaced && census->long_lines * 2 < census->lines;

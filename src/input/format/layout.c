@@ -19,10 +19,23 @@ static NameList list_names(const Row *header) {
     return list;
 }
 
+/* Labels repeat and texts hardly do. But numbers may be ids or targets, and the longer prose is
+ * text. */
+static bool labels_the_other(const Survey *survey, size_t column) {
+    const ColumnSurvey *label = &survey->front[column], *text = &survey->front[!column];
+    return label->distinct * 3 <= text->distinct * 2 && label->distinct * 2 <= survey->rows + 1 &&
+           text->numbers + 1 < survey->rows &&
+           (!label->prose || (label->distinct > 1 && label->bytes <= text->bytes));
+}
+
 /* Of two columns with no names, the text is the second unless the first is plainly more like it. */
 static bool text_comes_first(const Survey *survey) {
     const ColumnSurvey *first = &survey->front[0], *second = &survey->front[1];
     size_t others = survey->rows - 1;
+    if ((first->known_labels * 2 > survey->rows) != (second->known_labels * 2 > survey->rows))
+        return second->known_labels > first->known_labels;
+    if (labels_the_other(survey, 0) || labels_the_other(survey, 1))
+        return labels_the_other(survey, 1);
     bool much_longer = first->bytes > 2 * second->bytes;
     if (others ? second->prose * 2 > others : second->first_is_prose)
         return much_longer && first->distinct > second->distinct;

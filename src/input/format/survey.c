@@ -94,8 +94,11 @@ static bool find_first_row(Reading *reading, Source preview, Row *row, Survey *s
     return true;
 }
 
-static bool survey_cell(Slice cell, bool first, Vocabulary *values, ColumnSurvey *column) {
+static bool survey_cell(Slice cell, bool first, const Vocabulary *labels, Vocabulary *values,
+                        ColumnSurvey *column) {
     Symbol symbol;
+    column->known_labels +=
+        labels->count && vocabulary_find(labels, cell.bytes, cell.length) != NO_SYMBOL;
     if (!vocabulary_add(values, cell.bytes, smaller(cell.length, LONGEST_NAME), &symbol))
         return false;
     column->distinct = values->count;
@@ -136,7 +139,8 @@ static bool survey_rows(Reading *reading, Source preview, Row *row, Survey *surv
         if (row->line < survey->first_line)
             continue;
         for (size_t i = 0; i < 2; i++)
-            ok = ok && survey_cell(row_cell(row, i), !survey->rows, &values[i], &survey->front[i]);
+            ok = ok && survey_cell(row_cell(row, i), !survey->rows, &reading->corpus->labels,
+                                   &values[i], &survey->front[i]);
         bool prose = false;
         for (size_t i = 0; i < row->count; i++)
             prose = prose || is_prose(row->cells[i]);

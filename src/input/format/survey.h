@@ -11,6 +11,7 @@ typedef enum { NAMES_NONE, NAMES_ONE, NAMES_BOTH } Names;
 /* Of the rows after the first. */
 typedef struct {
     size_t spaced, prose, numbers, distinct, bytes;
+    size_t known_labels; /* cells, the first too, that earlier files have as labels */
     bool first_recurs, first_is_number, first_is_prose, first_is_spaced;
 } ColumnSurvey;
 
