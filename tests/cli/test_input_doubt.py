@@ -63,3 +63,31 @@ def test_a_short_test_set_has_the_columns_of_its_training_set(seqgram, pattern, 
 def test_a_test_set_of_one_sentence(seqgram, token):
     seqgram.write("train", token * 2 + "\n" + token)
     assert seqgram.matrix("-n1", "--train=train", stdin=token * 3) == [[6, 3]]
+
+
+@pytest.mark.parametrize("text", [
+    "polarity\tReview text\n" + table("{label}\t{text}"),
+    "Stars given\tWhat they wrote\n" + table("{i}\t{text}"),
+    "peptide\tbinder\n" + table("ACD{i}\t{label}"),
+    "text\n" + table("{text}"),
+])
+def test_a_header_is_not_taken_for_a_document(seqgram, text):
+    assert "--header=yes" in seqgram("--split=chars", stdin=text, status=1).stderr
+    assert len(seqgram.matrix("--split=chars", "--header=yes", stdin=text)) == len(ROWS)
+
+
+def test_a_test_set_with_only_the_text_column(seqgram):
+    seqgram.write("train", "label,text\n" + table("{label},{text}"))
+    test = 'text\n"so, so"\na b c\n'
+    assert labels_and_lengths(seqgram, "--train=train", stdin=test) == [("", 2), ("", 3)]
+
+
+@pytest.mark.parametrize("header, label", [
+    ("id,text,sentiment", "pos"), (",text,class", "pos"), ("topic,text,stance", "")])
+def test_the_one_spare_column_may_be_the_label(seqgram, header, label):
+    assert labels_and_lengths(seqgram, stdin=header + "\n7,a b,pos\n") == [(label, 2)]
+
+
+@pytest.mark.parametrize("first, tokens", [("Word\tLemma\tPOS", 1), ("Form\tform\tNN", 2)])
+def test_a_header_above_tokens(seqgram, first, tokens):
+    assert labels_and_lengths(seqgram, stdin=first + "\na\ta\tDT\n") == [("", tokens)]

@@ -180,6 +180,22 @@ static bool options_mean_table(const Reading *reading) {
            (options->text_from.count && !(reading->usable_options & USES_COLUMNS));
 }
 
+/* A word such as "text" above lines of prose. */
+static bool has_lone_heading(Source preview, const Survey *survey) {
+    Slice line;
+    return source_next(&preview, &line) && is_usual_text_name(slice_trim(line)) &&
+           !survey->front[0].first_recurs && survey->prose_rows * 2 >= survey->rows;
+}
+
+/* After a table, it is the header of a test set. */
+static bool judge_lone_heading(Reading *reading, const Survey *survey, InputFormat *format) {
+    *format = INPUT_TABLE;
+    return reading->table_delimiter || format_by_name(reading->source.name) == INPUT_TABLE ||
+           FAIL_AT(&reading->source, survey->first_line,
+                   "this line may be the header of a table or one of the lines; remove it, or give "
+                   "--header=yes or -i lines");
+}
+
 static bool judge_columns(Reading *reading, Source preview, InputFormat *format) {
     Survey survey;
     if (!survey_table(reading, preview, &survey))
@@ -191,6 +207,8 @@ static bool judge_columns(Reading *reading, Source preview, InputFormat *format)
         *format = INPUT_TABLE;
         return true;
     }
+    if (!census.marks && !census.tabbed && has_lone_heading(preview, &survey))
+        return judge_lone_heading(reading, &survey, format);
     if (!census.lines && !reading->source.ended)
         return FAIL(reading->error,
                     "%s: it starts with so many lines with no data that its format is unclear; "

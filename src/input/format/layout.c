@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { ENOUGH_ROWS = 4 };
+enum { ENOUGH_ROWS = 4, LONGEST_HEADING = 3, FEW_CLASSES = 4 };
 
 typedef struct {
     char text[512];
@@ -49,16 +49,27 @@ static size_t likely_text(const Survey *survey) {
     return text_comes_first(survey) ? 0 : 1;
 }
 
+/* Such as "Review text". */
+static bool ends_in_text_name(Slice cell) {
+    Slice last = cell;
+    size_t words = 0;
+    for (Slice word; (word = slice_take_word(&cell)).length; words++)
+        last = word;
+    return words <= LONGEST_HEADING && is_usual_text_name(last);
+}
+
 /* Whether the first row is unlike the rest in the way that a header would be. */
-static bool first_row_stands_out(const Survey *survey) {
+static bool first_row_stands_out(const Survey *survey, const Row *first) {
     size_t text_column = likely_text(survey), others = survey->rows - 1;
     const ColumnSurvey *text = &survey->front[text_column], *label = &survey->front[!text_column];
     if (survey->columns != 2 || others < ENOUGH_ROWS || label->first_recurs ||
         label->first_is_number)
         return false;
     bool few_labels = (label->distinct - 1) * 2 <= others;
-    return !text->first_is_prose &&
-           (label->numbers == others || (few_labels && text->prose * 10 >= others * 9));
+    bool heading = !text->first_is_prose || ends_in_text_name(row_cell(first, text_column));
+    return label->numbers == others ||
+           (heading && few_labels &&
+            (text->prose * 10 >= others * 9 || label->distinct - 1 <= FEW_CLASSES));
 }
 
 static bool is_name(const char *given) {
@@ -77,7 +88,7 @@ static bool decide_header(Reading *reading, const Survey *survey, const Row *fir
     *header = survey->names == NAMES_BOTH ||
               (options->text_from.count && is_name(options->text_from.items[0])) ||
               (named && (!wordy || is_name(options->label_from)));
-    return *header || !(named || first_row_stands_out(survey)) ||
+    return *header || !(named || first_row_stands_out(survey, first)) ||
            FAIL_AT(&reading->source, first->line,
                    "the row %s may be a header or a document; give --header=yes or --header=no",
                    list_names(first).text);
@@ -205,8 +216,11 @@ bool layout_choose(Reading *reading, const Survey *survey, const Row *first, Lay
     if (!find_named_columns(reading, first, layout) ||
         (layout->texts[0] == NO_COLUMN && !guess_text(reading, survey, first, layout)))
         return false;
-    if (layout->label == NO_COLUMN && !reading->options->label_from && layout->columns == 2)
-        layout->label = only_spare(layout, first, survey->names ? is_usual_label_name : NULL);
+    bool pair = layout->columns == 2;
+    if (layout->label == NO_COLUMN && !reading->options->label_from &&
+        (pair || (layout->header && only_spare(layout, first, NULL) != NO_COLUMN)))
+        layout->label =
+            only_spare(layout, first, survey->names || !pair ? is_usual_label_name : NULL);
     return !is_text(layout, layout->label) ||
            FAIL_USAGE(reading->error,
                       "%s: column %zu would be both the text and the label; choose another with "

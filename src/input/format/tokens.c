@@ -80,6 +80,21 @@ static bool check_sentence_end(Tokens *tokens, const Slice *fields, bool *ends) 
     return true;
 }
 
+/* Two different names, since a word and its lemma may both be "form". */
+static bool is_header(const Slice *fields, size_t count) {
+    static const char *const names[] = {"word", "token", "form", "lemma", "pos", "postag",
+                                        "upos", "xpos",  "tag",  "chunk", "ner", NULL};
+    const Slice *name = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!slice_among(fields[i], names))
+            continue;
+        if (name && !slice_equal_any_case(*name, fields[i]))
+            return true;
+        name = &fields[i];
+    }
+    return false;
+}
+
 static bool read_token(Tokens *tokens, Slice line) {
     Reading *reading = tokens->outline.reading;
     if (!tokens->first_line) {
@@ -98,6 +113,11 @@ static bool read_token(Tokens *tokens, Slice line) {
                          "%zu column%s, but line %zu has %zu; give every token the same columns, "
                          "or give another --input-format than tokens",
                          count, count == 1 ? "" : "s", tokens->first_line, tokens->columns.count);
+    if (tokens->first_line == reading->source.line && is_header(fields, count)) {
+        report(reading->reporter, REPORT_DETAIL, "%s:%zu: skipped as a header",
+               reading->source.name, tokens->first_line);
+        return true;
+    }
     bool ends;
     if (!check_sentence_end(tokens, fields, &ends))
         return false;
