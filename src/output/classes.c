@@ -160,17 +160,45 @@ static void review_names(const Classes *classes, const Reporter *reporter) {
            classes->count > LISTED_LABELS ? "; --index lists them all" : "");
 }
 
+static double value_of_rank(const Classes *classes, size_t rank) {
+    return strtod(classes->sorted[rank].name, NULL);
+}
+
+/* Among numbers, +1 is 1, and new targets are usual in a regression. */
+static bool is_unseen(const Classes *classes, size_t rank, bool numbers) {
+    size_t known = classes->column_count;
+    if (rank < known || !numbers || !is_number(classes->sorted[rank].name))
+        return rank >= known;
+    double value = value_of_rank(classes, rank);
+    bool unseen = known <= FEW_LABELS && value == trunc(value);
+    for (size_t i = 0; unseen && i < known; i++)
+        unseen = value_of_rank(classes, i) != value;
+    return unseen;
+}
+
 static void review_unseen(const Classes *classes, const Reporter *reporter) {
     Span rows = classes->corpus->rows;
-    size_t known = classes->column_count, unseen = 0;
+    size_t known = classes->column_count, unseen = 0, listed = 0;
+    bool numbers = !first_name(classes->sorted, known);
     for (size_t row = rows.begin; row < rows.end; row++)
-        unseen += classes_rank(classes, row) >= known;
+        unseen += is_unseen(classes, classes_rank(classes, row), numbers);
+    Class examples[FEW_LABELS];
+    for (size_t rank = known; rank < classes->count && listed < FEW_LABELS; rank++)
+        if (is_unseen(classes, rank, numbers))
+            examples[listed++] = classes->sorted[rank];
     if (known && unseen)
         report(reporter, REPORT_WARNING,
-               "%zu of %zu documents have a label that no training document has (%s), so no model "
-               "can predict it; check the spelling",
-               unseen, span_size(rows),
-               list_labels(classes->sorted + known, classes->count - known, false).text);
+               "%zu of %zu documents have a label that no training document has (%s), so %s; check "
+               "the spelling",
+               unseen, span_size(rows), list_labels(examples, listed, false).text,
+               classes->scheme == CLASSES_POSITIVE ? "it counts as negative"
+                                                   : "no model can predict it");
+}
+
+static void review_labels(const Classes *classes, const Reporter *reporter) {
+    if (classes->scheme == CLASSES_NUMBERS)
+        review_numbers(classes, reporter);
+    review_unseen(classes, reporter);
 }
 
 bool classes_review(const Classes *classes, const Reporter *reporter, Error *error) {
@@ -184,10 +212,8 @@ bool classes_review(const Classes *classes, const Reporter *reporter, Error *err
                "no labels were found for the %zu documents, so each gets the label 0; that serves "
                "for predicting, but to train or to score give them with --labels",
                span_size(rows));
-    else if (classes->scheme == CLASSES_NUMBERS)
-        review_numbers(classes, reporter);
-    else if (classes->scheme == CLASSES_NAMES)
-        review_unseen(classes, reporter);
+    else
+        review_labels(classes, reporter);
     return true;
 }
 

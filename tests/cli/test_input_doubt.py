@@ -91,3 +91,18 @@ def test_the_one_spare_column_may_be_the_label(seqgram, header, label):
 @pytest.mark.parametrize("first, tokens", [("Word\tLemma\tPOS", 1), ("Form\tform\tNN", 2)])
 def test_a_header_above_tokens(seqgram, first, tokens):
     assert labels_and_lengths(seqgram, stdin=first + "\na\ta\tDT\n") == [("", tokens)]
+
+
+@pytest.mark.parametrize("train, test, options, unseen", [
+    ("0 1", "-1 +1", [], "-1"),
+    ("pos neg", "positive neg", ["--positive=pos"], "positive"),
+    ("0 1", "0.0 +1", [], None),
+    ("0 1", "0.0 +1", ["--positive=1"], None),
+    (" ".join(str(7 * i % 30) for i in range(30)), "40 41", [], None),
+])
+def test_test_labels_that_training_lacks(seqgram, train, test, options, unseen):
+    for name, labels in [("train", train), ("test", test)]:
+        seqgram.write(name, "".join(f"{label}\ta b\n" for label in labels.split()))
+    said = seqgram("-Flibsvm", "--train=train", "test", *options).stderr
+    expected = f"1 of 2 documents have a label that no training document has ({unseen})"
+    assert expected in said if unseen else said == ""

@@ -66,7 +66,7 @@ def test_a_long_label_map_is_cut(seqgram):
 
 @pytest.mark.parametrize("labels, train, positive, classes", [
     ("a b c b", None, "b", "-1 1 -1 1"),
-    ("a c", "a b", "b", "-1 -1"),
+    ("a c", "a b c", "b", "-1 -1"),
     ("+1 2 1", None, "1", "1 -1 1"),
     ("a b", "", "a", "1 -1"),
 ])
