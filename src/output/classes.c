@@ -195,7 +195,24 @@ static void review_unseen(const Classes *classes, const Reporter *reporter) {
                                                    : "no model can predict it");
 }
 
+/* The targets of a regression may all differ too, but they do not count upward. */
+static void review_serials(const Classes *classes, const Reporter *reporter) {
+    const Corpus *corpus = classes->corpus;
+    Span columns = corpus->columns;
+    bool serial = span_size(columns) > FEW_LABELS && classes->column_count == span_size(columns);
+    for (size_t i = columns.begin + 1;
+         serial && classes->scheme == CLASSES_NUMBERS && i < columns.end; i++)
+        serial = value_of_rank(classes, classes_rank(classes, i)) ==
+                 trunc(value_of_rank(classes, classes_rank(classes, i - 1))) + 1;
+    if (serial)
+        report(reporter, REPORT_WARNING,
+               "%s: each of the %zu documents has a label of its own, so these look like ids; give "
+               "the classes with --labels or --label-from",
+               corpus_source(corpus, columns.begin), span_size(columns));
+}
+
 static void review_labels(const Classes *classes, const Reporter *reporter) {
+    review_serials(classes, reporter);
     if (classes->scheme == CLASSES_NUMBERS)
         review_numbers(classes, reporter);
     review_unseen(classes, reporter);

@@ -106,3 +106,9 @@ def test_test_labels_that_training_lacks(seqgram, train, test, options, unseen):
     said = seqgram("-Flibsvm", "--train=train", "test", *options).stderr
     expected = f"1 of 2 documents have a label that no training document has ({unseen})"
     assert expected in said if unseen else said == ""
+
+
+@pytest.mark.parametrize("pattern, warned", [
+    ("{i}\t{text}", True), ("doc{i}\t{text}", True), (">{i}\nACGT", True), ("{i}0\t{text}", False)])
+def test_ids_in_place_of_labels(seqgram, pattern, warned):
+    assert ("look like ids" in seqgram("-Flibsvm", stdin=table(pattern)).stderr) == warned
