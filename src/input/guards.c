@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { EDGE_BYTES = 256, MOST_CLASSES = 10000 };
+enum { EDGE_BYTES = 256, MOST_CLASSES = 10000, SAMPLED_TOKENS = 1000 };
 
 bool guard_missing_labels(const Reading *reading, Span documents) {
     const Corpus *corpus = reading->corpus;
@@ -122,6 +122,23 @@ static void warn_of_blank_column(const Reading *reading, const Factor *factor) {
                lemma ? "word forms stand in for lemmas" : "most tokens match in it");
 }
 
+/* The CoNLL formats of parsers start each line with the token's place in its sentence. */
+static void warn_of_counting_column(const Reading *reading, const Factor *factor) {
+    size_t count = smaller(reading->corpus->token_count, SAMPLED_TOKENS), steps = 0, previous = 0;
+    for (size_t i = 0, number; i < count; i++) {
+        if (!slice_to_count(slice_of(vocabulary_text(&factor->vocabulary, factor->symbols[i])),
+                            &number))
+            continue;
+        steps += i && number == previous + 1;
+        previous = number;
+    }
+    if (factor->column == 1 && steps * 2 > count)
+        report(reading->reporter, REPORT_WARNING,
+               "%s: column 1 only numbers the tokens (%zu of the first %zu), so any two sentences "
+               "match in it; choose other --factors",
+               corpus_source(reading->corpus, 0), steps, count);
+}
+
 /* Gives `folded` one symbol for all the labels that differ only in case. */
 static bool fold_label(Reading *reading, Symbol label, Vocabulary *folded, Symbol *symbol) {
     Slice text = slice_of(vocabulary_text(&reading->corpus->labels, label));
@@ -176,7 +193,9 @@ bool guard_corpus(Reading *reading) {
          "have run together");
     guard_strays(reading, vocabulary_text(&corpus->sources, reading->strays.source),
                  reading->strays.line, reading->strays.count);
-    for (size_t d = 0; d < corpus->factor_count && reading->shape.columns > 1; d++)
+    for (size_t d = 0; d < corpus->factor_count && reading->shape.columns > 1; d++) {
         warn_of_blank_column(reading, &corpus->factors[d]);
+        warn_of_counting_column(reading, &corpus->factors[d]);
+    }
     return warn_of_twin_labels(reading);
 }

@@ -112,3 +112,9 @@ def test_test_labels_that_training_lacks(seqgram, train, test, options, unseen):
     ("{i}\t{text}", True), ("doc{i}\t{text}", True), (">{i}\nACGT", True), ("{i}0\t{text}", False)])
 def test_ids_in_place_of_labels(seqgram, pattern, warned):
     assert ("look like ids" in seqgram("-Flibsvm", stdin=table(pattern)).stderr) == warned
+
+
+def test_a_column_that_numbers_the_tokens(seqgram):
+    text = "1\tthe\tDT\n2\told\tJJ\n3\tcat\tNN\n\n" * 2
+    assert "column 1 only numbers the tokens" in seqgram(stdin=text).stderr
+    assert seqgram("-f2", stdin=text).stderr == ""
