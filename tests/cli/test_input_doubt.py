@@ -118,3 +118,14 @@ def test_a_column_that_numbers_the_tokens(seqgram):
     text = "1\tthe\tDT\n2\told\tJJ\n3\tcat\tNN\n\n" * 2
     assert "column 1 only numbers the tokens" in seqgram(stdin=text).stderr
     assert seqgram("-f2", stdin=text).stderr == ""
+
+
+@pytest.mark.parametrize("text, kind", [
+    ("# my peptides\n>a\nACDEFGHIK\n>b\nACDEFGHIL\n", "FASTA under a title"),
+    ("LOCUS       X1  20 bp\nORIGIN\n  1 gatcctccat atacaacggt\n//\n", "GenBank"),
+    ("# STOCKHOLM 1.0\na ACGT\nb ACGG\n//\n", "Stockholm"),
+    ("CLUSTAL W (1.83) multiple sequence alignment\n\na ACGT\nb ACGG\n", "Clustal"),
+    ("@relation films\n@attribute text string\n@data\n'a b'\n", "ARFF"),
+])
+def test_other_formats_are_named(seqgram, text, kind):
+    assert kind in seqgram("--split=chars", stdin=text, status=1).stderr

@@ -6,7 +6,7 @@
 #include "input/format/survey.h"
 #include "input/format/tokens.h"
 
-enum { ENOUGH_LINES = 20, ENOUGH_ROWS = 4 };
+enum { ENOUGH_LINES = 20, ENOUGH_ROWS = 4, FIRST_LINES = 6, SHORTEST_SEQUENCE = 8 };
 
 /* Counts over the lines that are neither blank nor markup. */
 typedef struct {
@@ -74,19 +74,49 @@ static InputFormat format_by_name(const char *path) {
     return INPUT_AUTO;
 }
 
-/* Formats that would pass for plain lines, and give a matrix of their syntax. */
-static bool refuse_foreign(Reading *reading, Source preview) {
-    Slice lines[3] = {SLICE(""), SLICE(""), SLICE("")}, line;
-    for (size_t i = 0; i < 3 && source_next(&preview, &line); i += line.length > 0)
-        lines[i] = line = slice_trim(line);
-    const char *kind = NULL;
-    if (slice_starts(lines[0], SLICE("{\"")) || slice_starts(lines[0], SLICE("[{\"")) ||
-        ((slice_equal(lines[0], SLICE("[")) || slice_equal(lines[0], SLICE("{"))) &&
-         (slice_starts(lines[1], SLICE("{")) || slice_starts(lines[1], SLICE("\"")))))
-        kind = "JSON; convert it to CSV";
+static bool is_fasta_record(Slice header, Slice sequence) {
+    size_t letters = 0;
+    while (letters < sequence.length && is_letter(sequence.bytes[letters]))
+        letters++;
+    return header.length > 1 && header.bytes[0] == '>' && !slice_has(header, '\t') &&
+           letters == sequence.length && letters >= SHORTEST_SEQUENCE;
+}
+
+static const char *foreign_kind(const Slice lines[FIRST_LINES]) {
+    static const struct {
+        const char *start, *kind;
+    } starts[] = {
+        {"{\"", "JSON; convert it to CSV"},
+        {"[{\"", "JSON; convert it to CSV"},
+        {"@relation ", "ARFF; convert it to CSV"},
+        {"@RELATION ", "ARFF; convert it to CSV"},
+        {"LOCUS     ", "GenBank; convert it to FASTA"},
+        {"# STOCKHOLM 1", "a Stockholm alignment; convert it to FASTA"},
+        {"CLUSTAL ", "a Clustal alignment; convert it to FASTA"},
+    };
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (slice_starts(lines[0], slice_of(starts[i].start)))
+            return starts[i].kind;
+    if ((slice_equal(lines[0], SLICE("[")) || slice_equal(lines[0], SLICE("{"))) &&
+        (slice_starts(lines[1], SLICE("{")) || slice_starts(lines[1], SLICE("\""))))
+        return "JSON; convert it to CSV";
     if (slice_starts(lines[0], SLICE("@")) && !slice_has(lines[1], ' ') &&
         slice_starts(lines[2], SLICE("+")))
-        kind = "FASTQ; convert it to FASTA";
+        return "FASTQ; convert it to FASTA";
+    for (size_t i = 1; i + 1 < FIRST_LINES; i++)
+        if (is_fasta_record(lines[i], lines[i + 1]))
+            return "FASTA under a title; start each line of the title with ';'";
+    return NULL;
+}
+
+/* Formats that would pass for plain lines, and give a matrix of their syntax. */
+static bool refuse_foreign(Reading *reading, Source preview) {
+    Slice lines[FIRST_LINES], line;
+    for (size_t i = 0; i < FIRST_LINES; i++)
+        lines[i] = SLICE("");
+    for (size_t i = 0; i < FIRST_LINES && source_next(&preview, &line); i += line.length > 0)
+        lines[i] = line = slice_trim(line);
+    const char *kind = foreign_kind(lines);
     return !kind ||
            FAIL(reading->error, "%s: this looks like %s, or give -i lines to read it as is",
                 reading->source.name, kind);
