@@ -19,17 +19,48 @@ static bool add_stop_word(Reading *reading, Source *source, Slice word) {
     return reading_check_memory(reading, source, 0);
 }
 
+static bool has_letter(Slice text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (is_letter(text.bytes[i]) || !is_ascii(text.bytes[i]))
+            return true;
+    return false;
+}
+
+/* Snowball's lists explain their words after a bar, which in a list of marks is one of them. */
+static Slice without_comment(Slice line) {
+    Slice words, comment;
+    if (slice_starts(line, SLICE("# ")))
+        return SLICE("");
+    bool explained = slice_cut(line, '|', &words, &comment) && has_letter(comment) &&
+                     slice_fields(words, ' ', NULL, 0) <= 1;
+    return explained ? words : line;
+}
+
+static void warn_of_commas(const Reading *reading, const char *name) {
+    const Vocabulary *words = &reading->stop_words;
+    size_t count = 0;
+    for (Symbol word = 0; word < words->count; word++) {
+        const char *text = vocabulary_text(words, word);
+        count += strpbrk(text, ",;") && has_letter(slice_of(text));
+    }
+    if (count && count * 2 >= words->count)
+        report(reading->reporter, REPORT_WARNING,
+               "%s: %zu of %zu stop words hold a comma or semicolon, which does not split them; "
+               "write one a line",
+               name, count, (size_t)words->count);
+}
+
 bool read_stop_words(Reading *reading, const char *path) {
     Source source;
     bool ok = reading_open_list(reading, &source, path);
     for (Slice line; ok && source_next(&source, &line);) {
-        line = slice_trim(line);
-        if (slice_starts(line, SLICE("# ")))
-            continue;
+        line = without_comment(slice_trim(line));
         for (Slice word; ok && (word = slice_take_word(&line)).length;)
             ok = add_stop_word(reading, &source, word);
     }
     ok = ok && !source.failed;
+    if (ok)
+        warn_of_commas(reading, source.name);
     close_list(reading, &source, ok);
     return ok;
 }

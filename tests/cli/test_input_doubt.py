@@ -129,3 +129,16 @@ def test_a_column_that_numbers_the_tokens(seqgram):
 ])
 def test_other_formats_are_named(seqgram, text, kind):
     assert kind in seqgram("--split=chars", stdin=text, status=1).stderr
+
+
+def test_comments_in_a_snowball_list_are_no_stop_words(seqgram):
+    seqgram.write("stop", " | An English list\ni     | subject, always\n. | !\n")
+    text = "i | ! English subject,\n"
+    read = labels_and_lengths(seqgram, "--stop-words=stop", "--split=spaces", stdin=text)
+    assert read == [("", 2)]
+
+
+@pytest.mark.parametrize("words", ["a,an,the\n", '"a", "an", "the"\n'])
+def test_stop_words_joined_by_commas(seqgram, words):
+    seqgram.write("stop", words)
+    assert "write one a line" in seqgram("--stop-words=stop", stdin="the old cat\n").stderr
