@@ -23,6 +23,7 @@ def labels_and_lengths(seqgram, *arguments, **keywords):
 def test_tokens_with_another_delimiter(seqgram, delimiter, blank):
     text = f"the,the,DT\ncats,cat,NNS\n{blank}\na,a,DT\ndog,dog,NN\n".replace(",", delimiter)
     assert f"'{delimiter}' between its columns" in seqgram(stdin=text, status=1).stderr
+    assert f"most tokens hold '{delimiter}'" in seqgram("-i", "tokens", stdin=text).stderr
 
 
 @pytest.mark.parametrize("pattern", [

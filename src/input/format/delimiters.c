@@ -14,7 +14,7 @@ static bool is_blank_row(Slice line, char delimiter) {
     return !line.length;
 }
 
-static bool splits_tokens(Source preview, char delimiter) {
+static bool splits_tokens(Source preview, char delimiter, bool known) {
     size_t lines = 0, split = 0, breaks = 0;
     bool after_blank = false;
     for (Slice line; source_next(&preview, &line);) {
@@ -30,12 +30,12 @@ static bool splits_tokens(Source preview, char delimiter) {
         lines++;
         split += slice_has(line, delimiter) && slice_fields(line, ' ', NULL, 0) == 1;
     }
-    return breaks && breaks + 1 < lines && split * 4 > lines * 3;
+    return (known || (breaks && breaks + 1 < lines)) && split * 4 > lines * 3;
 }
 
-char delimiter_in_tokens(Source preview) {
+char delimiter_in_tokens(Source preview, bool known) {
     const char *delimiter = delimiters;
-    while (*delimiter && !splits_tokens(preview, *delimiter))
+    while (*delimiter && !splits_tokens(preview, *delimiter, known))
         delimiter++;
     return *delimiter;
 }

@@ -253,7 +253,7 @@ static bool judge_columns(Reading *reading, Source preview, InputFormat *format)
 static bool refuse_unread_columns(Reading *reading, Source preview, InputFormat format) {
     if (format != INPUT_LINES && format != INPUT_TOKENS && format != INPUT_MOSES)
         return true;
-    char delimiter = delimiter_in_tokens(preview);
+    char delimiter = delimiter_in_tokens(preview, format == INPUT_TOKENS);
     if (delimiter)
         return FAIL(reading->error,
                     "%s: this looks like a token a line with '%c' between its columns, but only "

@@ -2,6 +2,7 @@
 #include "input/format/tokens.h"
 
 #include "input/factors.h"
+#include "input/format/delimiters.h"
 #include "input/format/format.h"
 #include "input/format/outline.h"
 #include "input/text/unicode.h"
@@ -146,6 +147,12 @@ bool read_tokens(Reading *reading) {
     Source preview;
     if (!source_preview(&reading->source, &preview))
         return false;
+    char delimiter = delimiter_in_tokens(preview, true);
+    if (delimiter)
+        report(reading->reporter, REPORT_WARNING,
+               "%s: most tokens hold '%c', which splits no columns; if it should, save the file "
+               "with tabs",
+               reading->source.name, delimiter);
     const char *end = reading->options->sentence_end;
     Tokens tokens = {outline_start(reading), first_columns(preview), 0, slice_of(end ? end : "")};
     Buffer room = {0};
