@@ -188,6 +188,12 @@ bool guard_corpus(Reading *reading) {
     warn(reading, reading->long_sentences, "token makes", "tokens make",
          "one long sentence, with no end in the file; give the tag that ends a sentence, as in "
          "--sentence-end=SENT or --sentence-end='$.', or -i table if each line is a document");
+    if (reading->options->sentence_end && !reading->sentence_end_tokens &&
+        !reading->long_sentences.count)
+        report(reading->reporter, REPORT_WARNING,
+               "%s: none of the %zu tokens has '%.60s', so --sentence-end ends nothing; check the "
+               "symbol, or leave it out",
+               corpus_source(corpus, 0), corpus->token_count, reading->options->sentence_end);
     warn(reading, reading->extra_tabs, "row has", "rows have",
          "more than one tab, and all after the first was read as text; check that no two rows "
          "have run together");

@@ -53,7 +53,7 @@ typedef struct {
     Buffer composed, folded, breaks;
 
     Tally strays, inherited_labels, long_sentences, extra_tabs;
-    size_t missing_lemmas;
+    size_t missing_lemmas, sentence_end_tokens;
 } Reading;
 
 /* Completes a Reading that is zeroed but for its first four members. */

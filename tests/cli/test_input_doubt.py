@@ -143,3 +143,9 @@ def test_comments_in_a_snowball_list_are_no_stop_words(seqgram):
 def test_stop_words_joined_by_commas(seqgram, words):
     seqgram.write("stop", words)
     assert "write one a line" in seqgram("--stop-words=stop", stdin="the old cat\n").stderr
+
+
+def test_a_sentence_end_that_never_comes(seqgram):
+    text = "<doc>\nJa\tPTK\n.\t$.\nNein\tPTK\n.\t$.\n</doc>\n" * 2
+    assert "none of the 8 tokens has 'SENT'" in seqgram("--sentence-end=SENT", stdin=text).stderr
+    assert labels_and_lengths(seqgram, "--sentence-end=$.", stdin=text) == [("", 2)] * 4

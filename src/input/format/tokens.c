@@ -122,6 +122,7 @@ static bool read_token(Tokens *tokens, Slice line) {
     bool ends;
     if (!check_sentence_end(tokens, fields, &ends))
         return false;
+    reading->sentence_end_tokens += ends;
     replace_unknown_lemmas(fields, count);
     return outline_token(&tokens->outline) && reading_add_columns(reading, fields, 0) &&
            (!ends || outline_end_sentence(&tokens->outline));
