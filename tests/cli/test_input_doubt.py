@@ -149,3 +149,8 @@ def test_a_sentence_end_that_never_comes(seqgram):
     text = "<doc>\nJa\tPTK\n.\t$.\nNein\tPTK\n.\t$.\n</doc>\n" * 2
     assert "none of the 8 tokens has 'SENT'" in seqgram("--sentence-end=SENT", stdin=text).stderr
     assert labels_and_lengths(seqgram, "--sentence-end=$.", stdin=text) == [("", 2)] * 4
+
+
+def test_documents_above_the_header(seqgram):
+    text = "0,a b\n1,c d\nlabel,text\n0,e f\n"
+    assert ":3: 2 rows above this header were skipped" in seqgram(stdin=text).stderr

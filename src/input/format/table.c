@@ -82,12 +82,29 @@ static void report_layout(const Table *table, const Row *first) {
            layout->texts[0] + 1, layout->columns);
 }
 
+/* Leaves the first row in `row`. Titles that are just like rows may be documents, as when a file
+ * was sorted with its header. */
+static bool skip_titles(Table *table, const Survey *survey, Row *row) {
+    size_t alike = 0;
+    while (next_row(table, row)) {
+        if (row->line < survey->first_line) {
+            alike += row->filled > 1 && row->filled == survey->columns && !row->padded;
+            continue;
+        }
+        if (alike > 1 && !row->after_blank)
+            report(table->reading->reporter, REPORT_WARNING,
+                   "%s:%zu: %zu rows above this header were skipped as titles; if they are "
+                   "documents, move the header to the top",
+                   table->reading->source.name, row->line, alike);
+        return true;
+    }
+    return false;
+}
+
 static bool read_rows(Table *table, const Survey *survey, Row *row) {
     Reading *reading = table->reading;
-    do {
-        if (!next_row(table, row))
-            return !reading->source.failed;
-    } while (row->line < survey->first_line);
+    if (!skip_titles(table, survey, row))
+        return !reading->source.failed;
     if (!layout_choose(reading, survey, row, &table->layout))
         return false;
     report_layout(table, row);
