@@ -154,3 +154,11 @@ def test_a_sentence_end_that_never_comes(seqgram):
 def test_documents_above_the_header(seqgram):
     text = "0,a b\n1,c d\nlabel,text\n0,e f\n"
     assert ":3: 2 rows above this header were skipped" in seqgram(stdin=text).stderr
+
+
+@pytest.mark.parametrize("train", ["label,text\nx,a b\n", "x\ta b\n"])
+def test_only_the_test_set_has_ids(seqgram, train):
+    seqgram.write("train", train)
+    arguments = ["--train=train", "--id-from=key", "--index=-", "-o/dev/null"]
+    assert "\tq7\t" in seqgram(*arguments, stdin="key,text\nq7,a b\n").stdout
+    assert "--id-from" in seqgram(*arguments, stdin="id,text\nq7,a b\n", status=2).stderr

@@ -128,7 +128,7 @@ static bool find_column(Reading *reading, const Row *first, const Layout *layout
         return true;
     if (slice_to_count(slice_of(wish.given), &number) && number && number <= layout->columns)
         *column = number - 1;
-    if (*column != NO_COLUMN || (wish.may_lack && layout->header))
+    if (*column != NO_COLUMN || wish.may_lack)
         return true;
     if (layout->header)
         return FAIL_USAGE(reading->error, "%s:%zu: %s names '%s', but the columns are %s",
@@ -153,8 +153,10 @@ static bool find_named_columns(Reading *reading, const Row *first, Layout *layou
     }
     /* A test set may come without the labels that its training set has. */
     bool test_set = reading->corpus->columns.end > 0;
-    Wish label = {"--label-from", options->label_from, "label", test_set};
-    Wish id = {"--id-from", options->id_from, "id", false};
+    Wish label = {"--label-from", options->label_from, "label", test_set && layout->header};
+    /* Only rows are named in the index, so a training set need not have the column. */
+    bool training_set = options->train.count && !test_set;
+    Wish id = {"--id-from", options->id_from, "id", training_set};
     return find_column(reading, first, layout, label, &layout->label) &&
            find_column(reading, first, layout, id, &layout->id);
 }
