@@ -1,5 +1,6 @@
 #include "input/lists.h"
 
+#include "input/format/survey.h"
 #include "input/guards.h"
 
 static void close_list(const Reading *reading, Source *source, bool ok) {
@@ -65,6 +66,22 @@ bool read_stop_words(Reading *reading, const char *path) {
     return ok;
 }
 
+/* The counts agree if the documents' file has a header too, as when both come from a data frame. */
+static void warn_of_header(const Reading *reading, Span documents) {
+    const Corpus *corpus = reading->corpus;
+    Symbol first = corpus->documents[documents.begin].label;
+    if (first == NO_SYMBOL ||
+        !is_usual_label_name(slice_of(vocabulary_text(&corpus->labels, first))))
+        return;
+    for (size_t i = documents.begin + 1; i < documents.end; i++)
+        if (corpus->documents[i].label == first)
+            return;
+    report(reading->reporter, REPORT_WARNING,
+           "%s: the first of %zu labels, '%s', looks like a header; if so, remove it and the first "
+           "document",
+           reading->source.name, span_size(documents), vocabulary_text(&corpus->labels, first));
+}
+
 bool read_labels(Reading *reading, const char *path, Span documents, const char *side) {
     Source *source = &reading->source;
     size_t count = 0, wanted = span_size(documents);
@@ -82,6 +99,8 @@ bool read_labels(Reading *reading, const char *path, Span documents, const char 
                "%s: %zu label%s for the %zu document%s of %s; give one a line, with no header (-v "
                "says how the documents were read)",
                source->name, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s", side));
+    if (ok)
+        warn_of_header(reading, documents);
     close_list(reading, source, ok);
     return ok;
 }

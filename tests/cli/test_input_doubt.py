@@ -162,3 +162,10 @@ def test_only_the_test_set_has_ids(seqgram, train):
     arguments = ["--train=train", "--id-from=key", "--index=-", "-o/dev/null"]
     assert "\tq7\t" in seqgram(*arguments, stdin="key,text\nq7,a b\n").stdout
     assert "--id-from" in seqgram(*arguments, stdin="id,text\nq7,a b\n", status=2).stderr
+
+
+@pytest.mark.parametrize("labels, warned", [("Label\n0\n1\n", True), ("topic\nx\ntopic\n", False)])
+def test_a_header_in_a_file_of_labels(seqgram, labels, warned):
+    seqgram.write("labels", labels)
+    run = seqgram("--labels=labels", stdin="what was said\na b\nc d\n")
+    assert ("looks like a header" in run.stderr) == warned
