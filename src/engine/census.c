@@ -45,23 +45,26 @@ bool census_take(const Problem *problem, double step_budget, Census *census, Err
     Alphabet alphabet = alphabet_of(term);
     size_t count = problem_document_count(problem), sample[MAX_SAMPLE], roots = 0;
     size_t size = smaller(count, smaller(larger(count / SAMPLE_SHARE, FEWEST_SAMPLED), MAX_SAMPLE));
-    double sample_bound = 0;
+    double sample_bound = 0, sample_values = 0;
     *census = (Census){0};
     for (size_t number = 0; number < count; number++) {
         census->roots += (double)forest_roots(term, problem_document(problem, number));
-        census->steps += forest_steps_bound(&alphabet, problem_document(problem, number));
+        WalkBounds bounds = forest_bounds(&alphabet, problem_document(problem, number));
+        census->steps += bounds.steps;
+        census->values += bounds.features;
     }
-    census->values = census->steps;
-    census->families = census->steps / 8;
+    census->families = fmin(census->steps / 8, census->values);
     for (size_t i = 0; i < size; i++) {
         /* Steps of the golden ratio keep clear of any period in the corpus. */
         double jitter = fmod(0.6180339887 * (double)i, 1);
         size_t first = i * count / size, end = (i + 1) * count / size;
         sample[i] = problem_document(problem, first + (size_t)(jitter * (double)(end - first)));
         roots += forest_roots(term, sample[i]);
-        sample_bound += forest_steps_bound(&alphabet, sample[i]);
+        WalkBounds bounds = forest_bounds(&alphabet, sample[i]);
+        sample_bound += bounds.steps;
+        sample_values += bounds.features;
     }
-    if (sample_bound == 0 || sample_bound > bound_slack(&alphabet) * step_budget ||
+    if (sample_values == 0 || sample_bound > bound_slack(&alphabet) * step_budget ||
         (double)roots > step_budget)
         return true;
     Arena arena;
@@ -73,7 +76,7 @@ bool census_take(const Problem *problem, double step_budget, Census *census, Err
         census->sample_size = size;
         census->steps = counter.counts.steps * scale;
         census->families = counter.counts.families * scale;
-        census->values = counter.counts.values * scale;
+        census->values *= counter.counts.values / sample_values;
         memcpy(census->in_documents, counter.counts.in_documents, sizeof census->in_documents);
     }
     arena_close(&arena);

@@ -22,10 +22,17 @@ size_t problem_number(const Problem *problem, size_t document) {
     return span_size(problem->columns) + document - problem->rows.begin;
 }
 
+static bool is_self_wanted(const Problem *problem, size_t document) {
+    return problem->column_selves ||
+           (document >= problem->rows.begin && document < problem->rows.end);
+}
+
 void problem_measure(Problem *problem) {
     const Term *term = problem->term;
     for (size_t number = 0; number < problem_document_count(problem); number++) {
         size_t document = problem_document(problem, number);
+        if (!is_self_wanted(problem, document))
+            continue;
         problem->longest = larger(problem->longest, corpus_length(term->corpus, document));
         if (term->kind != TERM_PHRASE)
             continue;
@@ -42,8 +49,7 @@ static double sum_self_lengths(const Problem *problem, bool squared) {
     for (size_t number = 0; number < problem_document_count(problem); number++) {
         size_t document = problem_document(problem, number);
         double length = (double)corpus_length(problem->term->corpus, document);
-        if (problem->column_selves ||
-            (document >= problem->rows.begin && document < problem->rows.end))
+        if (is_self_wanted(problem, document))
             sum += squared ? length * length : length;
     }
     return sum;

@@ -9,8 +9,8 @@ typedef struct {
     const Term *term;
     const VectorKernels *vector;
     Span rows, columns;
-    size_t longest;                         /* document among those */
-    size_t most_windows, most_window_words; /* in one of them, for phrases */
+    size_t longest;                         /* row, or column whose self-kernel is wanted */
+    size_t most_windows, most_window_words; /* in one such document, for phrases */
     bool triangle;                          /* the entries below the diagonal are not wanted */
     bool column_selves; /* the columns' self-kernels are wanted, as well as the rows' */
     size_t memory;      /* that the engine may count on */

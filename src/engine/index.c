@@ -7,8 +7,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TILE_ROWS = 256, LISTS_AT_ONCE = 512 };
+
+/* Genomes share millions of features, and one running sum of those would drift. */
+enum { SUBTOTAL_LISTS = 1 << 15 };
 
 static bool suits(const Term *term) {
     return !term->soft;
@@ -17,12 +21,14 @@ static bool suits(const Term *term) {
 typedef struct {
     double *sums;
     size_t *cursors;
+    double *subtotals;
 } Scratch;
 
 static Scratch lay_out(const Problem *problem, Arena *arena) {
     size_t width = PANEL_VECTORS * problem->vector->lanes;
     return (Scratch){arena_take(arena, MAX_TILE_ROWS, width * sizeof(double)),
-                     TAKE(arena, size_t, MAX_TILE_ROWS)};
+                     TAKE(arena, size_t, MAX_TILE_ROWS),
+                     TAKE(arena, double, span_size(problem->columns))};
 }
 
 static void add_dense(const Problem *problem, const Index *index, Tile tile, Scratch scratch) {
@@ -43,12 +49,12 @@ static void add_dense(const Problem *problem, const Index *index, Tile tile, Scr
 }
 
 /* A row's lists lie in every segment. They are gathered, so that each can be fetched in good time.
- */
-static void add_sparse_row(const Problem *problem, const Index *index, size_t row, Span columns,
-                           bool clip, double *out) {
+ * Returns the first segment that is left, having stopped after about SUBTOTAL_LISTS lists. */
+static const Segment *add_lists(const Problem *problem, const Segment *segment, size_t row,
+                                Span columns, bool clip, double *out) {
     ListUse uses[LISTS_AT_ONCE];
     size_t count = 0;
-    for (const Segment *segment = index->segments; segment; segment = segment->next) {
+    for (; segment && count < SUBTOTAL_LISTS; segment = segment->next) {
         __builtin_prefetch(segment->links + segment->row_starts[row + 1] +
                            CACHE_LINE / sizeof(Link));
         for (size_t i = segment->row_starts[row]; i < segment->row_starts[row + 1]; i++) {
@@ -56,32 +62,39 @@ static void add_sparse_row(const Problem *problem, const Index *index, size_t ro
             Span list = {link.first, (size_t)link.first + link.count};
             if (clip)
                 list = postings_within(segment->postings, list, columns);
-            uses[count++] =
+            uses[count++ % LISTS_AT_ONCE] =
                 (ListUse){link.value, segment->postings + list.begin, segment->postings + list.end};
-            if (count == LISTS_AT_ONCE) {
-                problem->vector->add_lists(out, columns.begin, uses, count);
-                count = 0;
-            }
+            if (count % LISTS_AT_ONCE == 0)
+                problem->vector->add_lists(out, columns.begin, uses, LISTS_AT_ONCE);
         }
     }
-    problem->vector->add_lists(out, columns.begin, uses, count);
+    problem->vector->add_lists(out, columns.begin, uses, count % LISTS_AT_ONCE);
+    return segment;
 }
 
-static void add_sparse(const Problem *problem, const Index *index, Tile tile) {
+static void add_sparse(const Problem *problem, const Index *index, Tile tile, double *subtotals) {
     Span columns = {tile.columns.begin - problem->columns.begin,
                     tile.columns.end - problem->columns.begin};
     size_t first_linked = problem->triangle ? tile.rows.begin : problem->columns.begin;
     bool clip = tile.columns.begin > first_linked || tile.columns.end < problem->columns.end;
-    for (size_t row = 0; row < span_size(tile.rows); row++)
-        add_sparse_row(problem, index, tile.rows.begin - problem->rows.begin + row, columns, clip,
-                       tile.values + row * tile.stride);
+    for (size_t r = 0; r < span_size(tile.rows); r++) {
+        size_t row = tile.rows.begin - problem->rows.begin + r;
+        double *out = tile.values + r * tile.stride;
+        const Segment *rest = add_lists(problem, index->segments, row, columns, clip, out);
+        while (rest) {
+            memset(subtotals, 0, span_size(columns) * sizeof *subtotals);
+            rest = add_lists(problem, rest, row, columns, clip, subtotals);
+            problem->vector->add_block(out, 0, subtotals, 0, 1, span_size(columns), 1);
+        }
+    }
 }
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     const Index *index = shared;
+    Scratch scratch = lay_out(problem, &arena);
     if (index->dense_count)
-        add_dense(problem, index, tile, lay_out(problem, &arena));
-    add_sparse(problem, index, tile);
+        add_dense(problem, index, tile, scratch);
+    add_sparse(problem, index, tile, scratch.subtotals);
 }
 
 static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,

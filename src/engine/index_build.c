@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sum.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 
 /* Each segment has an offset for every row, so it holds many postings for each. */
 enum { MOST_BATCHES = 32, BATCH_ROOTS = 8192, SEGMENT_POSTINGS = 1 << 16, POSTINGS_A_ROW = 16 };
-enum { SMALLEST_SLAB = 256 << 10, LARGEST_SLAB = 64 << 20 };
+enum { MOST_SELF_SUMS = 1 << 22, SMALLEST_SLAB = 256 << 10, LARGEST_SLAB = 64 << 20 };
 
 struct Slab {
     Slab *next;
@@ -24,6 +25,10 @@ typedef struct {
     Link link;
 } RowLink;
 
+typedef struct {
+    double sum, lost;
+} SelfSum;
+
 typedef struct Build Build;
 
 typedef struct {
@@ -34,7 +39,7 @@ typedef struct {
     DenseFeature *dense;
     size_t posting_count, link_count, dense_count;
     size_t panel_bytes; /* that the dense features will take */
-    double *selves;
+    SelfSum *selves;
     Segment **tail;
     bool out_of_memory;
 } Builder;
@@ -43,7 +48,7 @@ struct Build {
     const Problem *problem;
     Alphabet alphabet;
     Forest forest;
-    Span rows; /* by problem_number */
+    Span rows, selves; /* by problem_number */
     size_t column_count, segment_postings;
     double dense_columns,
         dense_products; /* what a feature needs to be worth a line of the panels */
@@ -52,7 +57,7 @@ struct Build {
     uint32_t *letter_ends;
     size_t batch_count, batch_ends[MOST_BATCHES];
     Segment *batch_segments[MOST_BATCHES];
-    double *batch_selves;
+    SelfSum *batch_selves;
     Builder *builders;
 
     pthread_mutex_t lock; /* over the rest */
@@ -164,17 +169,18 @@ static bool add_family(void *context, const Family *family) {
         Child *child = &family->children[c];
         const Posting *postings = family->postings + child->first;
         size_t count = child->end - child->first;
-        if (!problem->column_selves &&
-            !span_size(postings_within(postings, (Span){0, count}, build->rows))) {
-            child->skip = true;
-            continue;
-        }
-        if (level == 0)
+        Span own = problem->column_selves
+                       ? (Span){0, count}
+                       : postings_within(postings, (Span){0, count}, build->rows);
+        child->skip = !span_size(own);
+        if (child->skip || level == 0)
             continue;
         double weight =
             level * family->prefix_weight * alphabet_weight(&build->alphabet, child->letter);
-        for (size_t i = 0; i < count; i++)
-            builder->selves[postings[i].document] += weight * postings[i].value * postings[i].value;
+        for (const Posting *at = postings + own.begin; at < postings + own.end; at++) {
+            SelfSum *self = &builder->selves[at->document - build->selves.begin];
+            self->sum = sum_carefully(self->sum, weight * at->value * at->value, &self->lost);
+        }
         /* The diagonal is filled from the self-kernels, so one document's feature is done with. */
         if (count > 1 && !add_shared(builder, postings, count, weight))
             return false;
@@ -185,7 +191,7 @@ static bool add_family(void *context, const Family *family) {
 static bool build_batch(void *context, size_t worker, size_t batch, Error *error) {
     Build *build = context;
     Builder *builder = &build->builders[worker];
-    builder->selves = build->batch_selves + batch * build->forest.document_count;
+    builder->selves = build->batch_selves + batch * span_size(build->selves);
     builder->tail = &build->batch_segments[batch];
     Span letters = {batch ? build->batch_ends[batch - 1] : 0, build->batch_ends[batch]};
     WalkResult result = walk_letters(builder->walker, &build->forest, build->roots,
@@ -196,10 +202,6 @@ static bool build_batch(void *context, size_t worker, size_t batch, Error *error
     build->exceeded |= !builder->out_of_memory;
     pthread_mutex_unlock(&build->lock);
     return FAIL_MEMORY(error);
-}
-
-static size_t batches_for(size_t roots) {
-    return smaller(divide_up(roots + 1, BATCH_ROOTS), MOST_BATCHES);
 }
 
 static void cut_batches(Build *build) {
@@ -217,12 +219,10 @@ static void cut_batches(Build *build) {
 /* Returns the documents' list, for the caller to fill. */
 static size_t *lay_out_build(Build *build, size_t roots, Arena *arena) {
     size_t documents = problem_document_count(build->problem);
-    build->batch_count = batches_for(roots);
-    build->segment_postings = larger(SEGMENT_POSTINGS, POSTINGS_A_ROW * documents);
     build->roots = TAKE(arena, Root, roots);
     build->letter_ends = TAKE_ZEROED(arena, uint32_t, build->alphabet.size);
     build->batch_selves =
-        arena_take_filled(arena, documents, build->batch_count * sizeof(double), 0);
+        arena_take_filled(arena, span_size(build->selves), build->batch_count * sizeof(SelfSum), 0);
     return TAKE(arena, size_t, documents);
 }
 
@@ -244,8 +244,29 @@ static void measure(Build *build, size_t roots, size_t *common, size_t *each) {
     *each = own.used;
 }
 
+static Build describe(const Problem *problem, size_t roots) {
+    size_t documents = problem_document_count(problem), row_count = span_size(problem->rows);
+    size_t first_row = problem_number(problem, problem->rows.begin);
+    Span rows = {first_row, first_row + row_count};
+    Span selves = problem->column_selves ? (Span){0, documents} : rows;
+    size_t most_batches = smaller(divide_up(MOST_SELF_SUMS, span_size(selves)), MOST_BATCHES);
+    double columns = (double)span_size(problem->columns), lanes = (double)problem->vector->lanes;
+    return (Build){
+        .problem = problem,
+        .alphabet = alphabet_of(problem->term),
+        .rows = rows,
+        .selves = selves,
+        .column_count = span_size(problem->columns),
+        .segment_postings = larger(larger(SEGMENT_POSTINGS, documents), POSTINGS_A_ROW * row_count),
+        .dense_columns = columns * DENSE_PRODUCT / lanes / SPARSE_PRODUCT,
+        .dense_products = columns * PANEL_VALUE / SPARSE_PRODUCT / problem_share(problem),
+        .batch_count = smaller(divide_up(roots + 1, BATCH_ROOTS), most_batches),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+}
+
 double index_opening_bytes(const Problem *problem, double roots) {
-    Build build = {.problem = problem, .alphabet = alphabet_of(problem->term)};
+    Build build = describe(problem, (size_t)roots);
     size_t common, each;
     measure(&build, (size_t)roots, &common, &each);
     return (double)(common + each + walker_bytes(&build.alphabet, (size_t)roots / 16));
@@ -267,12 +288,12 @@ static bool plant_forest(Build *build, size_t roots, Arena *arena) {
 
 static void gather_batches(const Build *build, Index *index) {
     Segment **tail = &index->segments;
-    size_t documents = build->forest.document_count;
+    size_t count = span_size(build->selves);
     for (size_t batch = 0; batch < build->batch_count; batch++) {
         for (*tail = build->batch_segments[batch]; *tail; tail = &(*tail)->next)
             index->dense_count += (*tail)->dense_count;
-        for (size_t number = 0; number < documents; number++)
-            index->selves[number] += build->batch_selves[batch * documents + number];
+        for (size_t i = 0; i < count; i++)
+            index->selves[build->selves.begin + i] += build->batch_selves[batch * count + i].sum;
     }
 }
 
@@ -296,20 +317,10 @@ static bool run_builders(Build *build, size_t threads, size_t bytes, Error *erro
 
 bool index_build(const Problem *problem, Allowance *allowance, Index *index, Error *error) {
     size_t documents = problem_document_count(problem), roots = 0, common, each;
-    size_t first_row = problem_number(problem, problem->rows.begin);
-    double columns = (double)span_size(problem->columns);
-    Build build = {
-        .problem = problem,
-        .alphabet = alphabet_of(problem->term),
-        .rows = {first_row, first_row + span_size(problem->rows)},
-        .column_count = span_size(problem->columns),
-        .dense_columns = columns * DENSE_PRODUCT / (double)problem->vector->lanes / SPARSE_PRODUCT,
-        .dense_products = columns * PANEL_VALUE / SPARSE_PRODUCT / problem_share(problem),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .index = index,
-    };
     for (size_t number = 0; number < documents; number++)
         roots += forest_roots(problem->term, problem_document(problem, number));
+    Build build = describe(problem, roots);
+    build.index = index;
     measure(&build, roots, &common, &each);
     allowance->exceeded = common + each > allowance->peak_bytes;
     if (allowance->exceeded)
@@ -319,7 +330,7 @@ bool index_build(const Problem *problem, Allowance *allowance, Index *index, Err
     size_t builder_bytes = each + smaller(walker_bytes(&build.alphabet, roots), spare / 3);
     size_t crew_bytes = larger(builder_bytes, spare / 4);
     size_t threads =
-        smaller(smaller(allowance->threads, batches_for(roots)), crew_bytes / builder_bytes);
+        smaller(smaller(allowance->threads, build.batch_count), crew_bytes / builder_bytes);
     build.most_bytes = smaller(allowance->shared_bytes, spare + each - crew_bytes);
     build.bytes = (documents + span_size(problem->rows)) * sizeof(double);
     index->panel_width = PANEL_VECTORS * problem->vector->lanes;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #ifdef __GLIBC__
@@ -22,9 +23,9 @@ size_t budget_worker_bytes(size_t row_values) {
 
 void budget_refuse(const GramJob *job, const char *what, double needed, const char *cure,
                    Error *error) {
-    bool absurd = !(needed < 0x1p60);
+    double shown = fmax(fmin(needed, MOST_SHOWN_BYTES), (double)job->memory);
     error_set(error, STATUS_FAILED, "%s needs %s %s of memory, and the budget is %s; %s", what,
-              absurd ? "over" : "about", size_text(absurd ? 0x1p60 : needed).text,
+              shown == needed ? "about" : "over", size_text(shown).text,
               size_text((double)job->memory).text, cure);
 }
 

@@ -10,7 +10,10 @@ size_t budget_fixed_bytes(const GramJob *job);
 /* A thread and its share of the consumer, for rows of this many values. */
 size_t budget_worker_bytes(size_t row_values);
 
-/* Says that the job needs about `needed` bytes in all. */
+#define MOST_SHOWN_BYTES 0x1p59
+
+/* Says that the job needs about `needed` bytes in all, or if that has proved too low, over its
+ * budget. */
 void budget_refuse(const GramJob *job, const char *what, double needed, const char *cure,
                    Error *error);
 

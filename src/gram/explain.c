@@ -3,6 +3,7 @@
 #include "gram/explain.h"
 
 #include "base/memory.h"
+#include "base/sum.h"
 #include "gram/internal.h"
 
 #include <stdlib.h>
@@ -40,11 +41,9 @@ static size_t bytes_for(size_t length) {
     return 3 * sizeof(Contribution) + length * sizeof(FeaturePart) + MALLOC_BYTES;
 }
 
-/* Kahan's sum, since there may be a hundred million terms. */
 static void add_to_remainder(Collector *collector, double value) {
-    double before = collector->explanation->remainder, addend = value + collector->lost;
-    collector->explanation->remainder = before + addend;
-    collector->lost = addend - (collector->explanation->remainder - before);
+    Explanation *explanation = collector->explanation;
+    explanation->remainder = sum_carefully(explanation->remainder, value, &collector->lost);
 }
 
 static void keep_greatest(Collector *collector) {
@@ -167,6 +166,7 @@ bool explain_entry(const GramJob *job, size_t row, size_t column, size_t top,
     GramJob pair = *job;
     Gram *gram;
     pair.rows = (Span){row, row + 1};
+    pair.threads = 1;
     Tile entry = {pair.rows, {column, column + 1}, &explanation->entry, 1};
     bool ok = gram_plan_with(&pair, entry.columns, NULL, &silent, &gram, error) &&
               gram_prepare(gram, &silent, error) &&

@@ -79,8 +79,7 @@ FeatureRowsEstimate feature_rows_estimate(const FeatureRows *rows) {
 }
 
 static bool refuse(const FeatureRows *rows, Error *error) {
-    budget_refuse(&rows->job, "listing these features",
-                  fmax(rows->estimate.bytes, 2 * (double)rows->job.memory), too_many, error);
+    budget_refuse(&rows->job, "listing these features", rows->estimate.bytes, too_many, error);
     return false;
 }
 
@@ -115,7 +114,7 @@ static void cut_blocks(FeatureRows *rows) {
         size_t values = 1;
         for (size_t t = 0; t < space->kernel.term_count; t++) {
             FeatureTerm *term = &space->terms[t];
-            values += (size_t)fmin(forest_steps_bound(&term->alphabet, row) + 1,
+            values += (size_t)fmin(forest_bounds(&term->alphabet, row).features + 1,
                                    (double)term->dictionary.feature_count);
             term->most_roots = larger(term->most_roots, forest_roots(term->alphabet.term, row));
         }

@@ -41,13 +41,24 @@ static void cut(Plan *plan) {
     plan->layout.tile_columns = plan->mirrored ? round_up(width, band_rows) : width;
 }
 
-/* Recomputing an overflow borrows the engines' scratch. It is rare, so it gets a limited share. */
+/* Two documents have under length^(2 order) pairs of sets, and engines may scale by 2^500. */
+static bool may_overflow(const Problem *problem) {
+    const Term *term = problem->term;
+    double bits = (double)term->order * (2 * log2((double)problem->longest + 1) + 1), heaviest = 1;
+    for (size_t m = 1; term->levels && m <= term->order; m++)
+        heaviest = fmax(heaviest, term->levels[m]);
+    return bits + log2(heaviest) > 450;
+}
+
+/* Recomputing an overflow borrows the engines' scratch, and gets room at the cost of threads only
+ * if it may be needed. */
 static size_t scratch_bytes(const Plan *plan) {
     size_t bytes = 0;
     for (size_t t = 0; t < plan->kernel.term_count; t++) {
         const TermPlan *term = &plan->terms[t];
         size_t reference = reference_bytes(term->problem.term, term->problem.longest);
-        bytes = larger(bytes, smaller(reference, plan->available / BAND_SHARE));
+        size_t share = plan->available / (may_overflow(&term->problem) ? 4 : BAND_SHARE);
+        bytes = larger(bytes, smaller(reference, share));
         bytes = larger(bytes, term->chosen.cost.scratch_bytes);
     }
     if (plan->kernel.part_count > 1)

@@ -15,7 +15,7 @@ static const Engine *const engines[] = {
 
 enum { ENGINE_COUNT = sizeof engines / sizeof *engines };
 
-/* An uncertain estimate may be this many times too high, so the only engine left is tried anyway.
+/* An uncertain estimate may be this many times too high.
  */
 enum { DOUBT = 16 };
 
@@ -67,26 +67,33 @@ static Choice fastest(const Candidates *candidates, size_t memory, bool certain)
     return best;
 }
 
+/* Whether to try an engine that seems too large, since its fallback is missing or far slower. */
+static bool is_worth_trying(const TermPlan *term, const Cost *cost, bool last_resort) {
+    double memory = (double)term->problem.memory;
+    return cost->uncertain && cost->opening_bytes < memory && cost->shared_bytes < DOUBT * memory &&
+           (term->chosen.engine ? DOUBT * seconds_of(cost) < seconds_of(&term->chosen.cost)
+                                : last_resort);
+}
+
 /* Leaves the smallest engine as the choice, and returns false, if none fits. */
 static bool choose(TermPlan *term, const Candidates *candidates, bool last_resort) {
     size_t memory = term->problem.memory;
+    Choice smallest = candidates->choices[0];
     term->chosen = fastest(candidates, memory, false);
     term->fallback = fastest(candidates, memory, true);
-    if (term->chosen.engine)
-        return true;
-    term->chosen = candidates->choices[0];
     for (size_t i = 0; i < candidates->count; i++) {
         Choice choice = candidates->choices[i];
-        if (last_resort && choice.cost.uncertain && choice.cost.opening_bytes < (double)memory &&
-            choice.cost.shared_bytes < DOUBT * (double)memory) {
+        if (is_worth_trying(term, &choice.cost, last_resort)) {
             term->chosen = choice;
             term->chosen.cost.shared_bytes =
                 fmin(choice.cost.shared_bytes, (double)memory - choice.cost.opening_bytes);
-            return true;
         }
-        if (bytes_of(&choice.cost) < bytes_of(&term->chosen.cost))
-            term->chosen = choice;
+        if (bytes_of(&choice.cost) < bytes_of(&smallest.cost))
+            smallest = choice;
     }
+    if (term->chosen.engine)
+        return true;
+    term->chosen = smallest;
     return false;
 }
 
@@ -104,7 +111,8 @@ static void report_choice(const Plan *plan, size_t t, const Candidates *candidat
         report(reporter, REPORT_DETAIL, "%sengine %s (%s): %s; %.2g s and %s, for %s", term,
                engine_family_name(choice->engine), choice->engine->name, verdict,
                fmin(seconds_of(&choice->cost), 1e300),
-               size_text(fmin(bytes_of(&choice->cost), 0x1p60)).text, choice->cost.reason);
+               size_text(fmin(bytes_of(&choice->cost), MOST_SHOWN_BYTES)).text,
+               choice->cost.reason);
     }
 }
 
@@ -118,7 +126,7 @@ static bool refuse(const Plan *plan, const TermPlan *term, double needed, Error 
                    : "raise --memory, or leave out --engine";
     }
     needed += (double)plan->job.memory - (double)plan->available;
-    budget_refuse(&plan->job, what, fmax(needed, 1.1 * (double)plan->job.memory), cure, error);
+    budget_refuse(&plan->job, what, needed, cure, error);
     return false;
 }
 
@@ -270,8 +278,7 @@ bool plan_open(Plan *plan, const Reporter *reporter, Error *error) {
     }
     if (unfit == count && layout_fit(plan))
         return true;
-    return refuse(plan, unfit < count ? &plan->terms[unfit] : NULL, 2 * (double)plan->available,
-                  error);
+    return refuse(plan, unfit < count ? &plan->terms[unfit] : NULL, 0, error);
 }
 
 void plan_free(Plan *plan) {

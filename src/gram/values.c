@@ -47,7 +47,7 @@ static bool recompute(const Plan *plan, size_t part, size_t x, size_t y, Arena s
         size_t bytes = reference_bytes(term, shorter);
         if (bytes > scratch.size - scratch.used) {
             budget_refuse(&plan->job, "working with numbers beyond a double",
-                          (double)(plan->job.memory - plan->available) + 17 * (double)bytes,
+                          (double)(plan->job.memory - plan->available) + 4.1 * (double)bytes,
                           "raise --memory, or lower the order", error);
             return false;
         }

@@ -117,44 +117,50 @@ void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends) {
 }
 
 /* Each step extends one distinct prefix by one position, and is also one set of positions. */
-static double gapped_steps(const Alphabet *alphabet, double length) {
+static WalkBounds gapped_bounds(const Alphabet *alphabet, double length) {
     const Term *term = alphabet->term;
-    double factors = (double)term->factor_count, steps = 0, prefixes = 1;
+    double factors = (double)term->factor_count, prefixes = 1;
     double gaps = fmin(term->lambda == 0 ? 0 : (double)term->max_gaps, length);
     double gap_counts = term->max_gaps == NO_GAP_LIMIT ? 1 : gaps + 1;
     double all_sets = 1, near_sets = length * factors;
-    for (size_t k = 1; k <= term->order && (double)k <= length && steps < 1e300; k++) {
+    WalkBounds bounds = {0, 0};
+    for (size_t k = 1; k <= term->order && (double)k <= length; k++) {
         all_sets *= factors * (length - (double)k + 1) / (double)k;
         double sets = fmin(all_sets, near_sets);
-        steps += fmin(sets, prefixes * length * factors * gap_counts);
+        bounds.steps += fmin(sets, prefixes * length * factors * gap_counts);
         prefixes = fmin(sets, prefixes * (double)alphabet->size);
+        bounds.features += term_level(term, k) != 0 ? prefixes : 0;
         near_sets *= factors * (gaps + (double)k) / (double)k;
     }
-    return steps;
+    return bounds;
 }
 
-static double window_steps(const Alphabet *alphabet, Window window) {
-    double width = (double)(window.end - window.begin), steps = 0, sets = 1, bags = 1;
+/* For so many windows like this one. */
+static void add_window_bounds(const Alphabet *alphabet, Window window, double count,
+                              WalkBounds *bounds) {
+    double width = (double)(window.end - window.begin), sets = 1, bags = 1;
     double lead = (double)(window.lead_end - window.begin);
-    for (size_t m = 1; m <= alphabet->term->order && (double)m <= width && steps < 1e300; m++) {
+    for (size_t m = 1;
+         m <= alphabet->term->order && (double)m <= width && bounds->features < INFINITY; m++) {
         sets *= (width - (double)m + 1) / (double)m;
         bags *= ((double)alphabet->size + (double)m - 1) / (double)m;
-        /* The last level takes only the sets that touch the lead. */
-        double share = m == alphabet->term->order ? fmin(1, (double)m * lead / width) : 1;
-        steps += fmin(sets * share, bags);
+        double touching = sets * fmin(1, (double)m * lead / width);
+        /* Before the last level, sets that miss the lead are steps too. */
+        bounds->steps += count * fmin(m == alphabet->term->order ? touching : sets, bags);
+        bounds->features += fmin(count * touching, bags);
     }
-    return steps;
 }
 
-double forest_steps_bound(const Alphabet *alphabet, size_t document) {
+WalkBounds forest_bounds(const Alphabet *alphabet, size_t document) {
     const Term *term = alphabet->term;
     if (term->kind == TERM_GAPPED)
-        return gapped_steps(alphabet, (double)corpus_length(term->corpus, document));
+        return gapped_bounds(alphabet, (double)corpus_length(term->corpus, document));
     size_t windows = window_count(term->corpus, term->window, document);
     /* Only sentence windows can be wider than the first. */
-    size_t measured = term->window.family == WINDOW_SENTENCES ? windows : smaller(windows, 1);
-    double steps = 0;
-    for (size_t number = 0; number < measured; number++)
-        steps += window_steps(alphabet, window_at(term->corpus, term->window, document, number));
-    return measured ? steps * (double)windows / (double)measured : 0;
+    size_t alike = term->window.family == WINDOW_SENTENCES ? 1 : windows;
+    WalkBounds bounds = {0, 0};
+    for (size_t number = 0; number < windows; number += alike)
+        add_window_bounds(alphabet, window_at(term->corpus, term->window, document, number),
+                          (double)alike, &bounds);
+    return bounds;
 }

@@ -70,7 +70,11 @@ MUST_CHECK bool forest_build(Forest *forest, const Alphabet *alphabet, const siz
  * `ends` has a zero for each letter, and gets where its roots end. */
 void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends);
 
-/* An upper bound on the steps that a walk takes in a document, which may be infinite. */
-double forest_steps_bound(const Alphabet *alphabet, size_t document);
+/* Upper bounds, which may be infinite, on a walk's steps in a document and on its features. */
+typedef struct {
+    double steps, features;
+} WalkBounds;
+
+WalkBounds forest_bounds(const Alphabet *alphabet, size_t document);
 
 #endif

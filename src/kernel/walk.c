@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/subnormals.h"
+#include "base/sum.h"
 #include "kernel/extend.h"
 
 /* A family on the path from the root, with its children's occurrences in the same places as their
@@ -21,6 +22,7 @@ struct Walker {
     bool sorted;
     uint32_t *counts;
     uint64_t *letters, *spare;
+    double *lost; /* by child, from the sum in its latest posting */
     Steps steps;
     Posting *postings;
     Letter *prefix;
@@ -43,6 +45,7 @@ static Walker *lay_out(const Alphabet *alphabet, Arena *arena) {
         .counts = TAKE_ZEROED(arena, uint32_t, alphabet->size),
         .letters = TAKE(arena, uint64_t, alphabet->size + 1),
         .spare = TAKE(arena, uint64_t, alphabet->size),
+        .lost = TAKE(arena, double, alphabet->size),
         .steps.by_gaps = TAKE_ZEROED(arena, double, limited ? term->max_gaps + 1 : 0),
         .prefix = TAKE(arena, Letter, term->order),
         .frames = TAKE(arena, Frame, term->order),
@@ -52,9 +55,15 @@ static Walker *lay_out(const Alphabet *alphabet, Arena *arena) {
     return place;
 }
 
-/* The stack's share of the room, for each step that one family may have. */
+/* The stack's need, for each step that one family may have, if no family is smaller than its
+ * parent. */
 static size_t stack_bytes_a_step(const Term *term) {
     return (term->order - 1) * (sizeof(Occurrence) + sizeof(Child)) + sizeof(Child);
+}
+
+/* That seldom happens, so a short arena is better spent if the steps get at least a quarter. */
+static size_t bytes_a_step(const Term *term) {
+    return STEP_BYTES + smaller(stack_bytes_a_step(term), 3 * (size_t)STEP_BYTES);
 }
 
 size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
@@ -65,7 +74,8 @@ size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
     bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT && term->order > 2;
     size_t gap_counts = limited ? term->max_gaps + 1 : 1;
     arena_take(&counter, (roots + term->widest + term->factor_count + 1),
-               gap_counts * (STEP_BYTES + stack_bytes_a_step(term)));
+               gap_counts *
+                   larger(bytes_a_step(term), stack_bytes_a_step(term) / 3 * 4 + STEP_BYTES));
     return counter.used + LAYOUT_SLACK;
 }
 
@@ -73,11 +83,8 @@ Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena) {
     Walker *walker = lay_out(alphabet, &arena);
     if (arena.used + LAYOUT_SLACK > arena.size)
         return NULL;
-    /* Families shrink fast with depth, so the stack never gets more than three quarters. */
     size_t room = arena.size - arena.used - LAYOUT_SLACK;
-    size_t capacity = room / (STEP_BYTES + stack_bytes_a_step(alphabet->term));
-    capacity = larger(capacity, room / STEP_BYTES / 4);
-    capacity = smaller(capacity, UINT32_MAX);
+    size_t capacity = smaller(room / bytes_a_step(alphabet->term), UINT32_MAX);
     walker->sorted = sorted;
     walker->steps.capacity = capacity;
     walker->steps.steps = TAKE(&arena, Step, capacity);
@@ -124,11 +131,14 @@ static void deal_postings(Walker *walker, Child *children) {
     const uint32_t *places = walker->counts;
     for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
          step++) {
-        Child *child = &children[places[step->letter]];
-        if (child->end > child->first && postings[child->end - 1].document == step->document)
-            postings[child->end - 1].value += step->value;
-        else
-            postings[child->end++] = (Posting){step->value, step->document};
+        uint32_t place = places[step->letter], at = children[place].end;
+        if (at > children[place].first && postings[at - 1].document == step->document) {
+            postings[at - 1].value =
+                sum_carefully(postings[at - 1].value, step->value, &walker->lost[place]);
+            continue;
+        }
+        postings[children[place].end++] = (Posting){step->value, step->document};
+        walker->lost[place] = 0;
     }
 }
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections import Counter
 from decimal import Decimal, localcontext
+from fractions import Fraction
 from math import comb, prod
 
 import pytest
@@ -33,7 +34,8 @@ def test_worked_values_are_exact(seqgram, engine, options, text, value, first_se
 @pytest.mark.parametrize("order, value", enumerate(
     [0.8487, 0.5798, 0.4785, 0.4389, 0.4057, 0.3692], 1))
 def test_the_example_of_lodhi_et_al(seqgram, order, value):
-    assert seqgram.matrix(*CHARS, "-N", "-n", order, stdin=SAYINGS)[0] == [1, approx(value, abs=5e-5)]
+    matrix = seqgram.matrix(*CHARS, "-N", "-n", order, stdin=SAYINGS)
+    assert matrix[0] == [1, approx(value, abs=5e-5)]
 
 
 def assert_cosines(matrix, kernel, documents):
@@ -87,7 +89,8 @@ def test_high_orders_without_decay_normalise_exactly(seqgram, extra):
 
 
 def test_an_inner_level_may_overflow_alone(seqgram):
-    matrix = seqgram.matrix(*CHARS, "-l1", "-n538", "--engine=pairwise", stdin="a" * 540 + "\n" + "a" * 539)
+    matrix = seqgram.matrix(*CHARS, "-l1", "-n538", "--engine=pairwise",
+                            stdin="a" * 540 + "\n" + "a" * 539)
     assert comb(540, 270) ** 2 > 10 ** 309
     assert matrix[0] == approx([comb(540, 2) ** 2, comb(540, 2) * 539], rel=1e-10)
 
@@ -105,7 +108,8 @@ def test_a_raw_overflow_names_the_document(seqgram):
 
 def test_normalised_factors_may_not_add_up_past_a_double(seqgram):
     name = seqgram.write("pair.tsv", PAIR)
-    run = seqgram("-k", "combined", "--normalize-factors", "-w", "1e308,1e308", "--train", name, name, status=1)
+    run = seqgram("-k", "combined", "--normalize-factors", "-w", "1e308,1e308",
+                  "--train", name, name, status=1)
     assert "beyond a double" in run.stderr
 
 
@@ -115,14 +119,16 @@ def test_the_span_penalty_normalises_where_it_underflows(seqgram):
 
 
 def test_a_self_kernel_of_rounding_residue_is_zero(seqgram):
-    vectors = seqgram.write("three.vec", "a 1 0\nb -0.5 0.8660254037844386\nc -0.5 -0.8660254037844386\n")
-    matrix = seqgram.matrix(*WORDS, "-k", "factored", "-n1", "-N", f"--vectors=1={vectors}", stdin="a b c\na b\n")
+    vectors = seqgram.write("three.vec", f"a 1 0\nb -0.5 {0.75 ** 0.5}\nc -0.5 {-0.75 ** 0.5}\n")
+    matrix = seqgram.matrix(*WORDS, "-k", "factored", "-n1", "-N", f"--vectors=1={vectors}",
+                            stdin="a b c\na b\n")
     assert matrix == [[0, 0], [0, 1]]
 
 
 def zipf_text(documents, length, words=3000):
     rng = random.Random(2)
-    return lines([[str(int(words ** rng.random())) for _ in range(length)] for _ in range(documents)])
+    return lines([[str(int(words ** rng.random())) for _ in range(length)]
+                  for _ in range(documents)])
 
 
 def test_verbose_says_what_was_chosen_and_why(seqgram):
@@ -135,7 +141,8 @@ def test_verbose_says_what_was_chosen_and_why(seqgram):
                                      ["-F", "features", "-n9"]])
 def test_features_that_cannot_fit_are_refused_with_an_estimate(seqgram, options):
     run = seqgram(*WORDS, *options, "--memory=64M", stdin=zipf_text(50, 200), status=1)
-    assert re.search(r"needs (about|over) [\d.e+]+[MGTP] of memory, and the budget is 64M", run.stderr)
+    assert re.search(r"needs (about|over) [\d.e+]+[MGTP] of memory, and the budget is 64M",
+                     run.stderr)
 
 
 def test_every_budget_gives_the_same_values_or_a_refusal(seqgram):
@@ -162,3 +169,60 @@ def test_too_many_shared_phrases_to_explain_is_an_error(seqgram):
     run = seqgram(*WORDS, "-k", "loose-phrase", "-n", "all", "--window=document", "--explain=1,2",
                   "--top=all", "--memory=32M", stdin=text, status=1)
     assert "too many features" in run.stderr
+
+
+def test_millions_of_like_terms_keep_the_error_bound(seqgram):
+    length, decay = 5_000_000, Fraction(9, 10)
+    frequency = sum((length - 1 - gaps) * decay ** gaps for gaps in range(3))
+    name = seqgram.write("run.txt", "A" * length)
+    options = [*CHARS, "-l0.9", "--max-gaps=2", name]
+    assert seqgram.matrix(*options) == [[approx(float(frequency ** 2), rel=1e-13)]]
+    row = seqgram(*options, "-p17", "-F", "features").stdout
+    assert float(row.split(":")[1]) == approx(float(frequency), rel=1e-13)
+
+
+def genome(length, seed=0):
+    return "".join(random.Random(seed).choices("ACGT", k=length)) + "\n"
+
+
+def test_genomes_share_more_features_than_one_subtotal_holds(seqgram):
+    first = genome(150_000).strip()
+    documents = [first, first[50_000:] + first[:40_000]]
+    x, y = (Counter(text[i:i + 20] for i in range(len(text) - 19)) for text in documents)
+    name = seqgram.write("genomes.txt", "\n".join(documents))
+    run = seqgram(*CHARS, "-n20", "-l0", "-v", "--memory=128M", name)
+    assert "features (index): chosen" in run.stderr
+    assert int(run.stdout.split()[1]) == sum(count * y[gram] for gram, count in x.items())
+
+
+@pytest.mark.parametrize("options", [["-n8", "-F", "features"], ["-n6", "--max-gaps=5"]])
+def test_a_small_alphabet_bounds_the_features(seqgram, options):
+    name = seqgram.write("genomes.txt", genome(200_000) * 8)
+    assert "shape: 8" in seqgram(*CHARS, *options, "--memory=512M", "--dry-run", name).stdout
+
+
+def test_a_deep_walk_has_room_when_the_budget_does(seqgram):
+    train = seqgram.write("train.txt", "0 1 2 3 4 5")
+    row = " ".join(map(str, range(60)))
+    run = seqgram(*WORDS, "-n6", "-F", "features", "--train", train, stdin=row)
+    assert run.stdout == "0 1:1\n"
+
+
+def test_idle_threads_take_no_memory_from_an_explanation(seqgram):
+    options = [*CHARS, "-n4", "--explain=1,2", "--memory=128M"]
+    text = genome(100_000) + genome(100_000, 1)
+    many, one = (seqgram(*options, "-j", threads, stdin=text).stdout for threads in (64, 1))
+    assert many == one
+
+
+def test_a_long_column_needs_no_scratch(seqgram):
+    train = seqgram.write("genome.txt", "A" * 300_000)
+    matrix = seqgram.matrix(*CHARS, "-n12", "-l1", "--engine=pairwise", "--memory=32M",
+                            "--train", train, stdin="A" * 13)
+    assert matrix == [[approx(13 * comb(300_000, 12), rel=1e-10)]]
+
+
+def test_one_row_against_many_short_columns_fits_a_small_budget(seqgram):
+    train = seqgram.write("train.txt", "a b c\n" * 100_000)
+    matrix = seqgram.matrix(*WORDS, "--max-gaps=1", "--memory=128M", "--train", train, stdin="a c")
+    assert matrix == [[0.5] * 100_000]

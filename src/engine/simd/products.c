@@ -20,7 +20,7 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
     enum {
         SLICE = (32 << 10) / sizeof(double),
         LINE = PANEL_VECTORS * LANES,
-        FETCHED = 2 * CACHE_LINE / sizeof(double)
+        FETCHED = CACHE_LINE / sizeof(double) * 2
     };
     for (size_t first = 0; first < size; first += SLICE)
         for (size_t row = 0; row < rows; row++) {
@@ -28,10 +28,8 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
             __builtin_prefetch(coming, 0, 2);
             __builtin_prefetch(coming + FETCHED / 2, 0, 2);
             size_t i = first ? cursors[row] : starts[row], end = starts[row + 1];
-            Vector line[PANEL_VECTORS];
-            UNROLL
-            for (size_t v = 0; v < PANEL_VECTORS; v++)
-                line[v] = first ? load(sums + row * LINE + v * LANES) : (Vector){0};
+            Vector line[PANEL_VECTORS] = {0};
+
             for (; i < end && uses[i].offset < first + SLICE; i++) {
                 UNROLL
                 for (size_t v = 0; v < PANEL_VECTORS; v++)
@@ -39,7 +37,8 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
             }
             UNROLL
             for (size_t v = 0; v < PANEL_VECTORS; v++)
-                store(sums + row * LINE + v * LANES, line[v]);
+                store(sums + row * LINE + v * LANES,
+                      first ? line[v] + load(sums + row * LINE + v * LANES) : line[v]);
             cursors[row] = i;
             __builtin_prefetch(uses + cursors[smaller(row + 4, first ? rows - 1 : row)]);
         }

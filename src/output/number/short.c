@@ -126,14 +126,11 @@ static void split_batch(const NumberPrinter *printer, Rounding rounding, const d
         memset(padded, 0, sizeof padded);
         values = memcpy(padded, values, count * sizeof *values);
     }
-    count = round_up(count, LANES);
-    for (size_t at = 0; at < count; at += LANES) {
-        UNROLL
-        for (size_t i = at; i < at + LANES; i++) {
-            uint16_t top;
-            memcpy(&top, (const char *)(values + i + 1) - sizeof top, sizeof top);
-            scales[i] = printer->scales[(top >> 4) % BINADES];
-        }
+    UNROLL
+    for (size_t i = 0; i < BATCH; i++) {
+        uint16_t top;
+        memcpy(&top, (const char *)(values + i + 1) - sizeof top, sizeof top);
+        scales[i] = printer->scales[(top >> 4) % BINADES];
     }
     for (size_t at = 0; at < count; at += LANES)
         split(rounding, load(values + at), load(scales + at), batch, at);
