@@ -7,8 +7,9 @@
 
 /* Rough figures for one thread. */
 static const double print_seconds = 3e-9, copy_seconds = 1e-9; /* a value */
-static const double deflate_seconds = 12e-9;                   /* a byte */
-static const double deflated_share = 0.4;
+static const double long_print_seconds = 60e-9;                /* a value of over 9 digits */
+static const double deflate_seconds = 15e-9;                   /* a byte */
+static const double deflated_share = 0.47;
 static const double huge_bytes = 10e9;
 
 /* As if no value were 0, so that it errs on the side of a disk that is large enough. */
@@ -17,7 +18,8 @@ static double plain_bytes(const Forecast *forecast, const Format *format, const 
 }
 
 static double seconds(const Forecast *forecast, const Format *format, const Sheet *sheet) {
-    double encoding = forecast->values * (format->text ? print_seconds : copy_seconds);
+    double printing = sheet->precision > 9 ? long_print_seconds : print_seconds;
+    double encoding = forecast->values * (format->text ? printing : copy_seconds);
     if (forecast->gzip)
         encoding += plain_bytes(forecast, format, sheet) * deflate_seconds;
     return (forecast->work.seconds + encoding) / (double)forecast->work.threads;

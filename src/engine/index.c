@@ -138,7 +138,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     /* A sample cannot tell how many features are one document's alone; in text, about half. */
     double kept = 0.6 * census.values, links = kept * rows / documents;
     *cost = (Cost){
-        .open_seconds = ((census.steps + census.roots) * step_cycles +
+        .open_seconds = ((census.steps + 2.5 * census.roots) * step_cycles +
                          census.families * family_cycles + kept * value_cycles) *
                         CYCLE,
         .tile_seconds =

@@ -223,7 +223,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double self_windows = load.self_tokens / lead;
     *cost = (Cost){
         .open_seconds = (cycles * load.self_matches / fmax(load.matches, 1) +
-                         self_windows * width * (30 + pair)) *
+                         self_windows * width * (20 + pair / 2)) *
                         CYCLE,
         .tile_seconds = (cycles + chunks * pairs / rows * (20 + 6 * width)) * CYCLE,
         .scratch_bytes = counter.used,

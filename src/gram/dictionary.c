@@ -4,26 +4,30 @@
 
 #include <stdlib.h>
 
-uint32_t dictionary_search(const Dictionary *dictionary, const DictionaryFamily *family,
-                           uint32_t from, Letter letter) {
+/* The binary searches go in step, so that their cache misses overlap. */
+void dictionary_find(const Dictionary *dictionary, const DictionaryFamily *family,
+                     const Child *children, size_t count, uint32_t *places) {
     const DictionaryNode *nodes = dictionary->nodes + family->first_node;
-    uint32_t count = family->count - from;
-    for (; count > 1; count -= count / 2)
-        from += nodes[from + count / 2 - 1].letter < letter ? count / 2 : 0;
-    return from + (count && nodes[from].letter < letter);
+    for (size_t c = 0; c < count; c++)
+        places[c] = 0;
+    for (uint32_t left = family->count; left > 1; left -= left / 2)
+        for (size_t c = 0; c < count; c++)
+            places[c] += left / 2 * (nodes[places[c] + left / 2].letter <= children[c].letter);
+    for (size_t c = 0; c < count; c++)
+        if (!family->count || nodes[places[c]].letter != children[c].letter)
+            places[c] = NO_NODE;
 }
 
-/* The node of the family's prefix, or NO_FAMILY. */
+/* The node of the family's prefix, or NO_NODE. */
 static uint32_t find_parent(const Dictionary *dictionary, const Family *family,
                             const uint32_t *path) {
     if (path[family->length - 2] == NO_FAMILY)
-        return NO_FAMILY;
+        return NO_NODE;
     const DictionaryFamily *above = &dictionary->families[path[family->length - 2]];
-    Letter letter = family->prefix[family->length - 2];
-    uint32_t place = dictionary_search(dictionary, above, 0, letter);
-    bool found =
-        place < above->count && dictionary->nodes[above->first_node + place].letter == letter;
-    return found ? above->first_node + place : NO_FAMILY;
+    uint32_t place;
+    dictionary_find(dictionary, above, &(Child){.letter = family->prefix[family->length - 2]}, 1,
+                    &place);
+    return place == NO_NODE ? NO_NODE : above->first_node + place;
 }
 
 uint32_t dictionary_follow(const Dictionary *dictionary, const Family *family, uint32_t *path) {
@@ -31,7 +35,7 @@ uint32_t dictionary_follow(const Dictionary *dictionary, const Family *family, u
         return path[0] = dictionary->family_count ? 0 : NO_FAMILY;
     uint32_t parent = find_parent(dictionary, family, path);
     return path[family->length - 1] =
-               parent == NO_FAMILY ? NO_FAMILY : dictionary->nodes[parent].family;
+               parent == NO_NODE ? NO_FAMILY : dictionary->nodes[parent].family;
 }
 
 size_t dictionary_bytes(const Dictionary *dictionary) {
@@ -62,7 +66,7 @@ static DictionaryNode *add_nodes(Compiler *compiler, size_t length, size_t count
     }
     bool counts = term_level(compiler->term, length) != 0;
     dictionary->families[dictionary->family_count++] = (DictionaryFamily){
-        NO_FAMILY, NO_FAMILY, (uint32_t)first, (uint32_t)count, (uint32_t)dictionary->feature_count,
+        NO_NODE, NO_FAMILY, (uint32_t)first, (uint32_t)count, (uint32_t)dictionary->feature_count,
         counts};
     dictionary->node_count += count;
     dictionary->feature_count += counts ? count : 0;

@@ -38,9 +38,11 @@ void dictionary_free(Dictionary *dictionary);
  * carries the answers for the walk's earlier families. */
 uint32_t dictionary_follow(const Dictionary *dictionary, const Family *family, uint32_t *path);
 
-/* The first of the family's nodes from `from` on whose letter is not less than `letter`. */
-uint32_t dictionary_search(const Dictionary *dictionary, const DictionaryFamily *family,
-                           uint32_t from, Letter letter);
+#define NO_NODE UINT32_MAX
+
+/* Sets each child's place among the family's nodes, or NO_NODE. */
+void dictionary_find(const Dictionary *dictionary, const DictionaryFamily *family,
+                     const Child *children, size_t count, uint32_t *places);
 
 /* Spells a feature, counted from 0, and returns its length. */
 size_t dictionary_spell(const Dictionary *dictionary, const Alphabet *alphabet, size_t feature,

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-#define STEP_SECONDS 25e-9
+#define STEP_SECONDS 90e-9
 
 struct FeatureRows {
     GramJob job;

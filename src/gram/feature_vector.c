@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { SEARCHES_AT_ONCE = 32 };
+
 static void lay_out(FeatureLister *lister, const FeatureSpace *space, size_t values, Arena *arena) {
     *lister = (FeatureLister){
         .space = space,
@@ -53,7 +55,7 @@ static bool list_family(void *context, const Family *family) {
     FeatureLister *lister = listing->lister;
     const FeatureTerm *term = listing->term;
     const Dictionary *dictionary = &term->dictionary;
-    uint32_t known = dictionary_follow(dictionary, family, lister->path), place = 0;
+    uint32_t known = dictionary_follow(dictionary, family, lister->path), places[SEARCHES_AT_ONCE];
     Wide level = term_wide_level(term->alphabet.term, family->length), squares = {0};
     for (size_t c = 0; level.part != 0 && c < family->count; c++) {
         Child child = family->children[c];
@@ -67,9 +69,11 @@ static bool list_family(void *context, const Family *family) {
         if (known == NO_FAMILY)
             continue;
         const DictionaryFamily *stored = &dictionary->families[known];
-        place = dictionary_search(dictionary, stored, place, child.letter);
-        if (place == stored->count ||
-            dictionary->nodes[stored->first_node + place].letter != child.letter)
+        if (c % SEARCHES_AT_ONCE == 0)
+            dictionary_find(dictionary, stored, family->children + c,
+                            smaller(SEARCHES_AT_ONCE, family->count - c), places);
+        uint32_t place = places[c % SEARCHES_AT_ONCE];
+        if (place == NO_NODE)
             continue;
         lister->features[lister->count] =
             (uint32_t)term->features_before + stored->features_before + place + 1;
