@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Each segment has an offset for every row, so it holds many postings for each. */
-enum { MOST_BATCHES = 32, BATCH_ROOTS = 8192, SEGMENT_POSTINGS = 1 << 16, POSTINGS_A_ROW = 16 };
+enum { BATCH_ROOTS = 8192, SEGMENT_POSTINGS = 1 << 16, POSTINGS_A_ROW = 16 };
 enum { MOST_SELF_SUMS = 1 << 22, SMALLEST_SLAB = 256 << 10, LARGEST_SLAB = 64 << 20 };
 
 struct Slab {
@@ -55,8 +55,9 @@ struct Build {
 
     Root *roots; /* by letter */
     uint32_t *letter_ends;
-    size_t batch_count, batch_ends[MOST_BATCHES];
-    Segment *batch_segments[MOST_BATCHES];
+    size_t batch_count;
+    Span batches[MAX_BATCHES];
+    Segment *batch_segments[MAX_BATCHES];
     SelfSum *batch_selves;
     Builder *builders;
 
@@ -193,27 +194,16 @@ static bool build_batch(void *context, size_t worker, size_t batch, Error *error
     Builder *builder = &build->builders[worker];
     builder->selves = build->batch_selves + batch * span_size(build->selves);
     builder->tail = &build->batch_segments[batch];
-    Span letters = {batch ? build->batch_ends[batch - 1] : 0, build->batch_ends[batch]};
-    WalkResult result = walk_letters(builder->walker, &build->forest, build->roots,
-                                     build->letter_ends, letters, add_family, builder);
+
+    WalkResult result =
+        walk_letters(builder->walker, &build->forest, build->roots, build->letter_ends,
+                     build->batches[batch], add_family, builder);
     if (result == WALK_DONE && finish_segment(builder))
         return true;
     pthread_mutex_lock(&build->lock);
     build->exceeded |= !builder->out_of_memory;
     pthread_mutex_unlock(&build->lock);
     return FAIL_MEMORY(error);
-}
-
-static void cut_batches(Build *build) {
-    size_t roots = build->forest.root_count, batches = build->batch_count, batch = 0;
-    for (size_t letter = 0, first = 0; letter < build->alphabet.size && batch + 1 < batches;
-         letter++)
-        if ((build->letter_ends[letter] - first) * (batches - batch) >= roots - first) {
-            build->batch_ends[batch++] = letter + 1;
-            first = build->letter_ends[letter];
-        }
-    build->batch_ends[batch] = build->alphabet.size;
-    build->batch_count = batch + 1;
 }
 
 /* Returns the documents' list, for the caller to fill. */
@@ -249,7 +239,7 @@ static Build describe(const Problem *problem, size_t roots) {
     size_t first_row = problem_number(problem, problem->rows.begin);
     Span rows = {first_row, first_row + row_count};
     Span selves = problem->column_selves ? (Span){0, documents} : rows;
-    size_t most_batches = smaller(divide_up(MOST_SELF_SUMS, span_size(selves)), MOST_BATCHES);
+    size_t most_batches = smaller(divide_up(MOST_SELF_SUMS, span_size(selves)), MAX_BATCHES);
     double columns = (double)span_size(problem->columns), lanes = (double)problem->vector->lanes;
     return (Build){
         .problem = problem,
@@ -282,7 +272,8 @@ static bool plant_forest(Build *build, size_t roots, Arena *arena) {
                       arena))
         return false;
     forest_sort_roots(&build->forest, build->roots, build->letter_ends);
-    cut_batches(build);
+    build->batch_count =
+        forest_cut_letters(&build->forest, build->letter_ends, build->batch_count, build->batches);
     return true;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 
 /* `fits` is false if the walk and the dictionary together would pass `memory`. */
 MUST_CHECK bool dictionary_build(Dictionary *dictionary, const Alphabet *alphabet, Span documents,
-                                 size_t memory, bool *fits, Error *error);
+                                 size_t threads, size_t memory, bool *fits, Error *error);
 size_t dictionary_bytes(const Dictionary *dictionary);
 void dictionary_free(Dictionary *dictionary);
 
@@ -39,6 +39,10 @@ void dictionary_free(Dictionary *dictionary);
 uint32_t dictionary_follow(const Dictionary *dictionary, const Family *family, uint32_t *path);
 
 #define NO_NODE UINT32_MAX
+
+/* The node of the family's prefix, or NO_NODE. */
+uint32_t dictionary_parent(const Dictionary *dictionary, const Family *family,
+                           const uint32_t *path);
 
 /* Sets each child's place among the family's nodes, or NO_NODE. */
 void dictionary_find(const Dictionary *dictionary, const DictionaryFamily *family,

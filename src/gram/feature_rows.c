@@ -91,7 +91,7 @@ static bool number_features(FeatureRows *rows, Error *error) {
         term->alphabet = alphabet_of(&space->kernel.terms[t]);
         term->features_before = space->count;
         if (!dictionary_build(&term->dictionary, &term->alphabet, rows->job.corpus->columns,
-                              rows->available, &fits, error))
+                              rows->job.threads, rows->available, &fits, error))
             return false;
         if (!fits || dictionary_bytes(&term->dictionary) > rows->available)
             return refuse(rows, error);

@@ -1,6 +1,7 @@
 core_sources += files(
   'budget.c',
   'dictionary.c',
+  'dictionary_build.c',
   'explain.c',
   'feature_rows.c',
   'feature_vector.c',

@@ -116,6 +116,18 @@ void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends) {
         sorted[ends[forest->roots[i].letter]++] = forest->roots[i];
 }
 
+size_t forest_cut_letters(const Forest *forest, const uint32_t *ends, size_t most, Span *batches) {
+    size_t letters = forest->alphabet->size, count = 0, begin = 0;
+    for (size_t letter = 0, first = 0; letter < letters && count + 1 < most; letter++)
+        if ((ends[letter] - first) * (most - count) >= forest->root_count - first) {
+            batches[count++] = (Span){begin, letter + 1};
+            begin = letter + 1;
+            first = ends[letter];
+        }
+    batches[count] = (Span){begin, letters};
+    return count + 1;
+}
+
 /* Each step extends one distinct prefix by one position, and is also one set of positions. */
 static WalkBounds gapped_bounds(const Alphabet *alphabet, double length) {
     const Term *term = alphabet->term;

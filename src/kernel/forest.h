@@ -70,6 +70,12 @@ MUST_CHECK bool forest_build(Forest *forest, const Alphabet *alphabet, const siz
  * `ends` has a zero for each letter, and gets where its roots end. */
 void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends);
 
+enum { MAX_BATCHES = 32 };
+
+/* Cuts the letters into at most `most` runs with about equal numbers of roots, given their `ends`.
+ * Returns the number of runs. */
+size_t forest_cut_letters(const Forest *forest, const uint32_t *ends, size_t most, Span *batches);
+
 /* Upper bounds, which may be infinite, on a walk's steps in a document and on its features. */
 typedef struct {
     double steps, features;
