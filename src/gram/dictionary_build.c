@@ -13,6 +13,7 @@ typedef struct {
 } Piece;
 
 typedef struct {
+    Piece pieces[MAX_BATCHES];
     const Alphabet *alphabet;
     Forest forest;
     size_t *documents;
@@ -20,7 +21,7 @@ typedef struct {
     uint32_t *ends;
     size_t batch_count;
     Span batches[MAX_BATCHES];
-    Piece pieces[MAX_BATCHES];
+
     Arena *scratch;
     size_t most_bytes;
     atomic_size_t bytes;

@@ -267,7 +267,8 @@ bool plan_open(Plan *plan, const Reporter *reporter, Error *error) {
     if (!open_terms(plan, reporter, &unfit, error))
         return false;
     if (unfit < count && plan->mirrored) {
-        /* Giving up the mirror may make room. */
+        report(reporter, REPORT_DETAIL,
+               "the index outgrew the budget, so the matrix is not mirrored");
         plan->mirrored = false;
         for (size_t t = 0; t < count; t++) {
             close_term(&plan->terms[t]);

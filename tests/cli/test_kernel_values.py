@@ -226,3 +226,56 @@ def test_one_row_against_many_short_columns_fits_a_small_budget(seqgram):
     train = seqgram.write("train.txt", "a b c\n" * 100_000)
     matrix = seqgram.matrix(*WORDS, "--max-gaps=1", "--memory=128M", "--train", train, stdin="a c")
     assert matrix == [[0.5] * 100_000]
+
+
+def deceptive_text(short_count, length):
+    """A sample meets only the short documents, and takes the long ones to be as repetitive."""
+    long = " ".join(map(str, range(length))) + "\n"
+    return ("a " * 30 + "\n") * short_count + long * 2 + "a\n"
+
+
+def assert_same_once_outgrown(seqgram, options, budgets, message):
+    """Where the index stops fitting depends a little on the instruction set."""
+    ample = seqgram(*options, "-q").stdout
+    for megabytes in budgets:
+        run = seqgram(*options, "-v", f"--memory={megabytes}M")
+        assert run.stdout == ample
+        if message in run.stderr:
+            return
+    pytest.fail("the index always fitted")
+
+
+def test_an_index_that_outgrows_the_budget_gives_way(seqgram):
+    name = seqgram.write("deceptive.txt", deceptive_text(200, 2500))
+    options = [*WORDS, "-l0", "--order-weights=" + ",".join("1" * 30), name]
+    assert_same_once_outgrown(seqgram, options, range(20, 15, -1), "pairwise (lanes) takes over")
+
+
+def test_the_mirror_gives_way_to_an_index_that_must_be_used(seqgram):
+    name = seqgram.write("deceptive.txt", deceptive_text(4000, 4000))
+    options = [*WORDS, "-N", "-l1", "--max-gaps=150", name]
+    assert_same_once_outgrown(seqgram, options, range(74, 66, -2), "is not mirrored")
+
+
+@pytest.mark.parametrize("options, message", [
+    (["-k", "factored", "-w", "1,2,3"], "--weights lists 3, but the input has 2 factors"),
+    (["-k", "combined", "-n", "1,2,3"], "--order lists 3, but the input has 2 factors"),
+])
+def test_lists_must_fit_the_factors(seqgram, options, message):
+    assert message in seqgram("-i", "tokens", *options, stdin=PAIR, status=2).stderr
+
+
+@pytest.mark.parametrize("options, message", [
+    (["-F", "features"], "a feature of this document is beyond a double"),
+    (["--explain=1,1"], "a shared feature is beyond a double"),
+])
+def test_a_single_feature_past_a_double_is_an_error(seqgram, options, message):
+    phrases = ["-i", "lines", "--split=chars", "-k", "loose-phrase", "--window=document", "-nall"]
+    run = seqgram(*phrases, "-N", *options, stdin="a" * 1100, status=1)
+    assert message in run.stderr and run.stdout == ""
+
+
+def test_a_scaled_feature_past_a_double_is_an_error(seqgram):
+    run = seqgram(*CHARS, "-k", "factored", "-w", "1e300", "-n3", "-F", "features", stdin="cat",
+                  status=1)
+    assert "a feature of this document is beyond a double" in run.stderr
