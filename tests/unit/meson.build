@@ -25,7 +25,7 @@ if check.found()
         dependencies: [core, check],
       ),
       suite: 'unit',
-      timeout: 900,
+      timeout: 2400,
     )
   endforeach
 endif

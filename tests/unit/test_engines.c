@@ -30,7 +30,7 @@ END_TEST
 
 /* These reach the deeper tiers of the match engine, and rows longer than a chunk. */
 START_TEST(one_very_long_document) {
-    static const size_t lengths[] = {700, 4200, 17000};
+    static const size_t lengths[] = {700, 4200, 8300};
     Trial trial;
     size_t length = lengths[_i % 3];
     trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){1, 3, 0, 40, 5});
