@@ -4,9 +4,10 @@
 #include "base/parallel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* So many vectors stay in the cache while the rows' vectors stream past. */
-enum { LINES_A_TASK = 16 };
+/* So many numbers of each vector in a panel stay in the first-level cache. */
+enum { PANEL_DEPTH = 112 };
 
 static double cosine_between(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t a,
                              uint32_t b) {
@@ -33,14 +34,44 @@ void cosines_measure(const Problem *problem, const Factor *factor, size_t memory
              (factor->vocabulary.count + line_size) * sizeof(uint32_t);
 }
 
+/* Adds the products over these dimensions to a few lines, at every place but the last. */
+static void add_products(const Cosines *cosines, Span lines, Span dimensions) {
+    const SymbolVectors *vectors = cosines->vectors;
+    const double *units = vectors->units + dimensions.begin;
+    size_t width = cosines->vector->product_width, height = cosines->vector->product_rows;
+    size_t depth = span_size(dimensions), places = cosines->line_size - 1;
+    _Alignas(CACHE_LINE) double panel[PANEL_DEPTH * MAX_PRODUCT_WIDTH] = {0};
+    cosines->vector->transpose(panel, width, units + lines.begin * vectors->dimension,
+                               vectors->dimension, span_size(lines), depth);
+    for (size_t first = 0; first < places; first += height) {
+        const double *rows[MAX_PRODUCT_ROWS];
+        double products[MAX_PRODUCT_ROWS * MAX_PRODUCT_WIDTH];
+        for (size_t r = 0; r < height; r++)
+            rows[r] =
+                units + cosines->vector_at[smaller(first + r, places - 1)] * vectors->dimension;
+        cosines->vector->multiply(products, rows, 1, panel, depth);
+        for (size_t i = 0; i < span_size(lines); i++) {
+            double *out = cosines->lines + (lines.begin + i) * cosines->line_size + first;
+            for (size_t r = 0; r < smaller(height, places - first); r++)
+                out[r] += products[r * width + i];
+        }
+    }
+}
+
 static bool fill_lines(void *context, size_t worker, size_t task, Error *error) {
     (void)worker, (void)error;
     const Cosines *cosines = context;
-    size_t first = task * LINES_A_TASK, end = smaller(first + LINES_A_TASK, cosines->line_count);
-    for (size_t place = 0; place < cosines->line_size; place++)
-        for (size_t line = first; line < end; line++)
-            cosines->lines[line * cosines->line_size + place] = cosine_between(
-                cosines->vectors, cosines->vector, (uint32_t)line, cosines->vector_at[place]);
+    size_t width = cosines->vector->product_width, dimension = cosines->vectors->dimension;
+    Span lines = {task * width, smaller((task + 1) * width, cosines->line_count)};
+    memset(cosines->lines + lines.begin * cosines->line_size, 0,
+           span_size(lines) * cosines->line_size * sizeof(double));
+    for (size_t first = 0; first < dimension; first += PANEL_DEPTH)
+        add_products(cosines, lines, (Span){first, smaller(first + PANEL_DEPTH, dimension)});
+    for (size_t place = 0; place < cosines->line_size; place++) {
+        size_t itself = cosines->vector_at[place];
+        if (itself >= lines.begin && itself < lines.end)
+            cosines->lines[itself * cosines->line_size + place] = 0;
+    }
     return true;
 }
 
@@ -74,8 +105,8 @@ bool cosines_open(const Problem *problem, const Factor *factor, size_t memory, s
     cosines->lines = allocate_aligned(cosines->line_count * cosines->line_size, sizeof(double));
     if (!cosines->lines)
         return FAIL_MEMORY(error);
-    return parallel_for(threads, divide_up(cosines->line_count, LINES_A_TASK), fill_lines, cosines,
-                        error);
+    size_t tasks = divide_up(cosines->line_count, cosines->vector->product_width);
+    return parallel_for(threads, tasks, fill_lines, cosines, error);
 }
 
 void cosines_close(Cosines *cosines) {

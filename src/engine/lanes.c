@@ -74,6 +74,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t colu
     scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
     profile_lay_out(&scratch->profile, problem->term, tokens, problem->vector->lanes,
                     lanes->strip.width, arena);
+    scratch->profile.vector = problem->vector;
     scratch->profile.cosines = lanes->cosines;
     scratch->strip.row_ends = scratch->row_ends;
     scratch->strip.types = scratch->profile.types;
@@ -216,8 +217,8 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
         size_t bytes;
         cosines_measure(problem, term->factors[d], cosine_memory(problem), lanes.cosines, &bytes);
         cost->shared_bytes += (double)bytes;
-        cost->open_seconds +=
-            ((double)bytes / sizeof(double) + 2 * self_cells) * (dot + 20) * CYCLE;
+        double tabled = (double)bytes / sizeof(double);
+        cost->open_seconds += (tabled * (dot / 2 + 10) + 2 * self_cells * (dot + 20)) * CYCLE;
         cost->tile_seconds += cells * CYCLE;
     }
     /* Lines are found by 32-bit offsets. */

@@ -1,6 +1,7 @@
 #include "engine/profile.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -54,10 +55,13 @@ void profile_lay_out(Profile *profile, const Term *term, size_t tokens, size_t l
         profile->heads[d] = TAKE_ZEROED(arena, uint32_t, factor->vocabulary.count);
         profile->next[d] = TAKE(arena, uint32_t, types);
         if (factor->vectors.dimension) {
-            profile->cosine_places[d] = TAKE(arena, uint32_t, types);
+            profile->soft[d].types = TAKE(arena, uint32_t, types);
+            profile->soft[d].places = TAKE(arena, uint32_t, types);
             profile->spare_size = larger(profile->spare_size, factor->vectors.count + 1);
         }
     }
+    profile->keys = TAKE(arena, uint64_t, term->soft ? types : 0);
+    profile->spare_keys = TAKE(arena, uint64_t, term->soft ? types : 0);
     profile->spare_cosines = TAKE(arena, double, lanes * profile->spare_size);
     profile->lines = TAKE(arena, double, profile_lines(term, tokens, line_size) * line_size);
 }
@@ -81,11 +85,27 @@ static void add_type(Profile *profile, size_t token) {
         }
         profile->next[d][type] = *head;
         *head = type + 1;
-        if (profile->cosine_places[d])
-            profile->cosine_places[d][type] = profile->cosines[d].places[symbol];
     }
     profile->examples[type] = (uint32_t)(token - profile->tokens.begin);
-    profile->slots[type] = profile->shared_slots[type] = slot;
+    profile->shared_slots[type] = slot;
+    profile->slots[type] = profile->term->soft ? (uint32_t)((type + 1) * profile->line_size) : slot;
+}
+
+static void list_soft_types(Profile *profile, size_t d) {
+    const Factor *factor = profile->term->factors[d];
+    SoftTypes *soft = &profile->soft[d];
+    soft->count = 0;
+    for (size_t type = 0; type < profile->type_count; type++) {
+        Symbol symbol = factor->symbols[profile->tokens.begin + profile->examples[type]];
+        if (factor->vectors.row_of[symbol] != NO_SYMBOL)
+            profile->keys[soft->count++] =
+                (uint64_t)profile->cosines[d].places[symbol] << 32 | type;
+    }
+    sort_keys(profile->keys, profile->spare_keys, soft->count);
+    for (size_t i = 0; i < soft->count; i++) {
+        soft->places[i] = (uint32_t)(profile->keys[i] >> 32);
+        soft->types[i] = (uint32_t)profile->keys[i];
+    }
 }
 
 void profile_set_rows(Profile *profile, Span tokens) {
@@ -110,6 +130,9 @@ void profile_set_rows(Profile *profile, Span tokens) {
         profile->types[token - tokens.begin] = profile->table[at] - 1;
     }
     memset(profile->lines, 0, profile->shared_count * profile->line_size * sizeof(double));
+    for (size_t d = 0; d < term->factor_count; d++)
+        if (term->factors[d]->vectors.dimension)
+            list_soft_types(profile, d);
 }
 
 void profile_clear_rows(Profile *profile) {
@@ -155,36 +178,40 @@ static void add_exact_matches(Profile *profile, const StripTokens *strip, size_t
 
 static void add_cosines(Profile *profile, const StripTokens *strip, size_t d, size_t t) {
     const Symbol *symbols = profile->term->factors[d]->symbols;
-    const uint32_t *places = profile->cosine_places[d];
-    const double *cosines[MAX_LANES];
-    size_t cells[MAX_LANES], count = 0;
+    const SoftTypes *soft = &profile->soft[d];
+    const double *cosines[MAX_LANES] = {0}, *any = NULL;
+    double weights[MAX_LANES] = {0};
     for (size_t lane = 0; lane < profile->lanes; lane++) {
-        if (t >= strip->count[lane])
-            continue;
-        cosines[count] =
-            cosines_line(&profile->cosines[d], symbols[strip->first[lane] + t], places,
-                         profile->type_count, profile->spare_cosines + lane * profile->spare_size);
-        cells[count] = t * profile->lanes + lane;
-        count += cosines[count] != NULL;
+        if (t < strip->count[lane])
+            cosines[lane] =
+                cosines_line(&profile->cosines[d], symbols[strip->first[lane] + t], soft->places,
+                             soft->count, profile->spare_cosines + lane * profile->spare_size);
+        if (cosines[lane]) {
+            any = cosines[lane];
+            weights[lane] = profile->term->weights[d] * strip->scales[t];
+        }
     }
-    for (uint32_t type = 0; count && type < profile->type_count; type++) {
-        double *line = own_line(profile, type);
-        double weight = profile->term->weights[d] * strip->scales[t];
-        for (size_t i = 0; i < count; i++)
-            line[cells[i]] += weight * cosines[i][places[type]];
-    }
+    if (!any)
+        return;
+    /* A lane with no vector reads another's cosines, at a weight of 0. */
+    for (size_t lane = 0; lane < profile->lanes; lane++)
+        cosines[lane] = cosines[lane] ? cosines[lane] : any;
+    profile->vector->add_gathered(profile->lines + t * profile->lanes, profile->slots, soft,
+                                  cosines, weights);
 }
 
 void profile_set_strip(Profile *profile, const StripTokens *strip) {
     const Term *term = profile->term;
     if (profile->base < term->factor_count)
         set_shared_lines(profile, strip, term->weights[profile->base]);
+    if (term->soft)
+        memset(profile->lines + profile->line_size, 0,
+               profile->type_count * profile->line_size * sizeof(double));
     for (size_t d = 0; d < term->factor_count; d++) {
+        for (size_t t = 0; profile->soft[d].count && t * profile->lanes < profile->line_size; t++)
+            add_cosines(profile, strip, d, t);
         if (d != profile->base)
             add_exact_matches(profile, strip, d);
-        for (size_t t = 0; profile->cosine_places[d] && t * profile->lanes < profile->line_size;
-             t++)
-            add_cosines(profile, strip, d, t);
     }
 }
 

@@ -2,8 +2,8 @@
  *
  * Row tokens that agree in every factor are one type, and a type's weights against the strip are a
  * line. Types share a line for each symbol of the factor with the fewest symbols, such as the tag.
- * Only a type that the strip matches in another factor gets a line of its own. A cell then costs
- * one load, however many factors there are. */
+ * Only a type that the strip matches in another factor gets a line of its own. With vectors, every
+ * type has its own. A cell then costs one load, however many factors there are. */
 #ifndef SEQGRAM_ENGINE_PROFILE_H
 #define SEQGRAM_ENGINE_PROFILE_H
 
@@ -11,21 +11,25 @@
 
 typedef struct {
     const Term *term;
+    const VectorKernels *vector;
     const Cosines *cosines; /* by factor, if the term is soft */
     size_t lanes, line_size;
     size_t base; /* the factor that lines are shared by; factor_count for none */
 
     Span tokens;
-    uint32_t *types;                      /* of each token */
-    uint32_t *slots, *shared_slots;       /* of each type */
-    uint32_t *examples;                   /* a token of each type */
-    uint32_t *table;                      /* open addressing, of types plus one */
-    uint32_t *heads[MAX_FACTORS];         /* by symbol: a type plus one, or for the base, a slot */
-    uint32_t *next[MAX_FACTORS];          /* by type: another with that symbol, plus one */
-    uint32_t *cosine_places[MAX_FACTORS]; /* by type */
-    uint32_t *owners;                     /* the types with lines of their own */
+    uint32_t *types;                /* of each token */
+    uint32_t *slots, *shared_slots; /* of each type */
+    uint32_t *examples;             /* a token of each type */
+    uint32_t *table;                /* open addressing, of types plus one */
+    uint32_t *heads[MAX_FACTORS];   /* by symbol: a type plus one, or for the base, a slot */
+    uint32_t *next[MAX_FACTORS];    /* by type: another with that symbol, plus one */
+    uint32_t *owners;               /* the types with lines of their own */
     size_t type_count, shared_count, owner_count;
-    double *lines, *spare_cosines;
+    double *lines;
+
+    SoftTypes soft[MAX_FACTORS];
+    uint64_t *keys, *spare_keys;
+    double *spare_cosines;
     size_t spare_size;
 } Profile;
 

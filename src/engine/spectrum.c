@@ -137,7 +137,7 @@ static void add_slice(const Spectrum *spectrum, Tile tile, Span features, double
             const double *vectors[MAX_PRODUCT_ROWS];
             for (size_t r = 0; r < height; r++)
                 vectors[r] = features_of(spectrum, first_row + smaller(row + r, rows - 1)) + offset;
-            problem->vector->multiply(sums, vectors, features_of(spectrum, panel) + offset,
+            problem->vector->multiply(sums, vectors, width, features_of(spectrum, panel) + offset,
                                       span_size(features));
             problem->vector->add_block(tile.values + row * tile.stride + from - begin, tile.stride,
                                        sums + from - panel, width, smaller(height, rows - row),

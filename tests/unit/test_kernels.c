@@ -199,7 +199,7 @@ START_TEST(vectors_match_by_cosine) {
     Trial trial;
     draw(&trial, 2 * SEEDS + _i, KERNEL_FACTORED);
     for (size_t d = 0; d < trial.corpus.factor_count; d += 2)
-        trial_add_vectors(&trial, d, 3 + random_below(&trial.random, 60));
+        trial_add_vectors(&trial, d, 3 + random_below(&trial.random, 250));
     check_against_definition(&trial, true);
 }
 END_TEST

@@ -35,6 +35,13 @@ typedef struct {
     double *columns;              /* plain form: scratch for order * MAX_STRIP_WIDTH vectors */
 } Strip;
 
+/* The types that have a vector in one factor, in order of their places in a line of cosines. Those
+ * lines seldom fit the cache, so they must be read from start to end. */
+typedef struct {
+    uint32_t *types, *places;
+    size_t count;
+} SoftTypes;
+
 enum { TIER_BITS = 3, TIER_RADIX = 1 << TIER_BITS, MAX_TIERS = 9, SUBTOTAL_TOKENS = 32 };
 enum { FINE_TIERS = 2, SPREAD_LINES = TIER_RADIX * TIER_RADIX };
 
@@ -101,6 +108,9 @@ typedef struct {
     /* Adds weights[t] to line i's vector t in the lanes where rows[i] equals columns[t]. */
     void (*add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
                       const double *columns, const double *weights, size_t width);
+    /* Adds weights[l] * cosines[l][place] to lane l of each soft type's vector, at its slot. */
+    void (*add_gathered)(double *vectors, const uint32_t *slots, const SoftTypes *soft,
+                         const double *const *cosines, const double *weights);
 
     void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
     void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
@@ -110,9 +120,10 @@ typedef struct {
     void (*multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                            const size_t *starts, size_t rows, size_t *cursors);
     void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-    /* out[r * product_width + c] is the dot product of rows[r] and columns + c, both of which have
-     * a stride of product_width. */
-    void (*multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
+    /* out[r * product_width + c] is the dot product of rows[r] and columns + c, which has a
+     * stride of product_width. */
+    void (*multiply)(double *out, const double *const *rows, size_t row_stride,
+                     const double *columns, size_t depth);
     /* Takes the next symbols of a document into its spectrum; see spectrum.c. */
     void (*extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
                             double *closed);

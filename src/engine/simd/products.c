@@ -44,14 +44,14 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
         }
 }
 
-void VARIANT(multiply)(double *out, const double *const *rows, const double *columns,
-                       size_t depth) {
+void VARIANT(multiply)(double *out, const double *const *rows, size_t row_stride,
+                       const double *columns, size_t depth) {
     Vector sums[PRODUCT_ROWS][PRODUCT_VECTORS] = {0};
-    for (size_t at = 0; at < depth * PRODUCT_WIDTH; at += PRODUCT_WIDTH) {
+    for (size_t at = 0; depth--; at += row_stride, columns += PRODUCT_WIDTH) {
         Vector line[PRODUCT_VECTORS];
         UNROLL
         for (size_t v = 0; v < PRODUCT_VECTORS; v++)
-            line[v] = in_register(load(columns + at + v * LANES));
+            line[v] = in_register(load(columns + v * LANES));
         UNROLL
         for (size_t r = 0; r < PRODUCT_ROWS; r++) {
             UNROLL

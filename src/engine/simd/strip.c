@@ -218,3 +218,19 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
         }
     }
 }
+
+void VARIANT(add_gathered)(double *vectors, const uint32_t *slots, const SoftTypes *soft,
+                           const double *const *cosines, const double *weights) {
+    const SoftTypes listed = *soft;
+    const double *lines[LANES];
+    memcpy(lines, cosines, sizeof lines);
+    Vector weight = load(weights);
+    for (size_t i = 0; i < listed.count; i++) {
+        double *out = vectors + slots[listed.types[i]];
+        Vector cosine = {0};
+        UNROLL
+        for (size_t lane = 0; lane < LANES; lane++)
+            cosine[lane] = lines[lane][listed.places[i]];
+        store(out, load(out) + weight * cosine);
+    }
+}

@@ -11,6 +11,7 @@ const VectorKernels VARIANT(kernels) = {
     .strip_width = VARIANT(strip_width),
     .run_strip = VARIANT(run_strip),
     .add_equal = VARIANT(add_equal),
+    .add_gathered = VARIANT(add_gathered),
     .run_tiers = VARIANT(run_tiers),
     .run_polynomials = VARIANT(run_polynomials),
     .multiply_panel = VARIANT(multiply_panel),

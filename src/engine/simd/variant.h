@@ -16,12 +16,15 @@ size_t VARIANT(strip_width)(StripForm form, size_t order);
 void VARIANT(run_strip)(const Strip *strip);
 void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
                         const double *columns, const double *weights, size_t width);
+void VARIANT(add_gathered)(double *vectors, const uint32_t *slots, const SoftTypes *soft,
+                           const double *const *cosines, const double *weights);
 void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
 void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                              const size_t *starts, size_t rows, size_t *cursors);
 void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-void VARIANT(multiply)(double *out, const double *const *rows, const double *columns, size_t depth);
+void VARIANT(multiply)(double *out, const double *const *rows, size_t row_stride,
+                       const double *columns, size_t depth);
 void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
                               double *closed);
 double VARIANT(dot)(const double *a, const double *b, size_t count);
