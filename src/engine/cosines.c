@@ -24,7 +24,7 @@ double cosine_of(const SymbolVectors *vectors, const VectorKernels *vector, Symb
 void cosines_measure(const Problem *problem, const Factor *factor, size_t memory, Cosines *cosines,
                      size_t *bytes) {
     size_t tokens = span_size(corpus_tokens(problem->term->corpus, problem->rows));
-    size_t line_size = smaller(tokens, factor->vectors.count) + 1;
+    size_t line_size = larger(smaller(tokens, factor->vectors.count), 1);
     size_t line_count = smaller(factor->vectors.count, memory / (line_size * sizeof(double)));
     *cosines = (Cosines){.vectors = &factor->vectors,
                          .vector = problem->vector,
@@ -34,12 +34,12 @@ void cosines_measure(const Problem *problem, const Factor *factor, size_t memory
              (factor->vocabulary.count + line_size) * sizeof(uint32_t);
 }
 
-/* Adds the products over these dimensions to a few lines, at every place but the last. */
+/* Adds the products over these dimensions to a few lines. */
 static void add_products(const Cosines *cosines, Span lines, Span dimensions) {
     const SymbolVectors *vectors = cosines->vectors;
     const double *units = vectors->units + dimensions.begin;
     size_t width = cosines->vector->product_width, height = cosines->vector->product_rows;
-    size_t depth = span_size(dimensions), places = cosines->line_size - 1;
+    size_t depth = span_size(dimensions), places = cosines->line_size;
     _Alignas(CACHE_LINE) double panel[PANEL_DEPTH * MAX_PRODUCT_WIDTH] = {0};
     cosines->vector->transpose(panel, width, units + lines.begin * vectors->dimension,
                                vectors->dimension, span_size(lines), depth);
@@ -87,10 +87,7 @@ static void place_row_symbols(const Problem *problem, const Factor *factor, Cosi
             cosines->places[symbol] = count++;
         }
     }
-    for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++)
-        cosines->places[symbol] = (uint32_t)smaller(cosines->places[symbol], count);
-    cosines->vector_at[count] = NO_SYMBOL;
-    cosines->line_size = (size_t)count + 1;
+    cosines->line_size = count;
 }
 
 bool cosines_open(const Problem *problem, const Factor *factor, size_t memory, size_t threads,

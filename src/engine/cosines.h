@@ -9,7 +9,7 @@
 typedef struct {
     const SymbolVectors *vectors;
     const VectorKernels *vector;
-    uint32_t *places; /* of each symbol in a line; one with no vector has the last place */
+    uint32_t *places; /* in a line, of each row symbol that has a vector */
     uint32_t *vector_at;
     size_t line_size;
     double *lines; /* for the first `line_count` vectors */

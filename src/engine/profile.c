@@ -57,7 +57,7 @@ void profile_lay_out(Profile *profile, const Term *term, size_t tokens, size_t l
         if (factor->vectors.dimension) {
             profile->soft[d].types = TAKE(arena, uint32_t, types);
             profile->soft[d].places = TAKE(arena, uint32_t, types);
-            profile->spare_size = larger(profile->spare_size, factor->vectors.count + 1);
+            profile->spare_size = larger(profile->spare_size, factor->vectors.count);
         }
     }
     profile->keys = TAKE(arena, uint64_t, term->soft ? types : 0);

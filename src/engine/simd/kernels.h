@@ -120,8 +120,8 @@ typedef struct {
     void (*multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                            const size_t *starts, size_t rows, size_t *cursors);
     void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-    /* out[r * product_width + c] is the dot product of rows[r] and columns + c, which has a
-     * stride of product_width. */
+    /* out[r * product_width + c] is the dot product of rows[r], which has a stride of row_stride,
+     * and columns + c, which has one of product_width. */
     void (*multiply)(double *out, const double *const *rows, size_t row_stride,
                      const double *columns, size_t depth);
     /* Takes the next symbols of a document into its spectrum; see spectrum.c. */
