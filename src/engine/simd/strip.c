@@ -1,6 +1,6 @@
 /* The recurrence of kernel/reference_gapped.c, with a column document in each lane. A strip is a
- * few columns wide, so that its sums down the columns stay in registers while the rows stream past.
- * With s the match weight, a cell does this for each level k:
+ * few columns wide, so that its sums down the columns stay in registers, or in the nearest cache,
+ * while the rows stream past. With s the match weight, a cell does this for each level k:
  *
  *   E_k+1 = s along_k      along_k = lambda along_k + down_k      down_k = lambda down_k + E_k
  *
@@ -12,10 +12,19 @@
 
 #include <string.h>
 
-enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6, SPARE_REGISTERS = 4 };
+enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6 };
+enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2 };
 
+/* A strip that fits 16 registers is so narrow that its edges cost more than spilling does. */
 TEMPLATE size_t scaled_width(size_t order) {
-    return larger(smaller((REGISTERS - SPARE_REGISTERS) / (order - 1) - 1, 10), 1);
+    size_t fitting = (REGISTERS - SPARE_REGISTERS) / (order - 1) - 1;
+    return REGISTERS == 16 ? SCALED_WIDTH : smaller(fitting, SCALED_WIDTH);
+}
+
+/* Rows that go together share each spill, if their own sums fit the registers. */
+TEMPLATE size_t rows_together(size_t order) {
+    bool fit = MOST_ROWS * (order + 1) + SPARE_REGISTERS <= REGISTERS;
+    return REGISTERS == 16 && fit ? MOST_ROWS : 1;
 }
 
 size_t VARIANT(strip_width)(StripForm form, size_t order) {
@@ -99,33 +108,46 @@ TEMPLATE void run_pair(const Strip *shared, size_t width) {
 }
 
 /* Lines hold s * lambda^-2, which is the change of scale from a cell to the one below and right. */
-TEMPLATE Vector scaled_row(const Strip *strip, const double *line, double *edge, const double *up,
-                           Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
-                           size_t width) {
-    Vector along[MAX_SCALED_ORDER], sum = {0};
+TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t rows,
+                            Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
+                            size_t width) {
+    Vector along[MOST_ROWS][MAX_SCALED_ORDER], sums[MOST_ROWS], sum = {0};
+    const double *lines[MOST_ROWS], *up = strip->up + phase;
+    double *edge = strip->edges + i * levels * LANES;
     UNROLL
-    for (size_t k = 0; k < levels; k++)
-        along[k] = keep(load(edge + k * LANES), continues);
+    for (size_t r = 0; r < rows; r++) {
+        lines[r] = strip->lines + strip->slots[strip->types[i + r]];
+        UNROLL
+        for (size_t k = 0; k < levels; k++)
+            along[r][k] = keep(load(edge + (r * levels + k) * LANES), continues);
+    }
     UNROLL
     for (size_t t = 0; t < width; t++) {
-        Vector match = in_register(load(line + t * LANES));
-        sum = t ? sum + match * strip->down[t] * along[levels - 1] : match * along[levels - 1];
         UNROLL
-        for (size_t above = 0; above < levels; above++) {
-            size_t k = levels - 1 - above;
-            along[k] += down[k][t];
-            down[k][t] += match * (k ? along[k - 1] : splat(up[t]));
+        for (size_t r = 0; r < rows; r++) {
+            Vector match = in_register(load(lines[r] + t * LANES)), last = along[r][levels - 1];
+            sums[r] = t ? sums[r] + match * strip->down[t] * last : match * last;
+            UNROLL
+            for (size_t above = 0; above < levels; above++) {
+                size_t k = levels - 1 - above;
+                along[r][k] += down[k][t];
+                down[k][t] += match * (k ? along[r][k - 1] : splat(up[r + t]));
+            }
         }
     }
     UNROLL
-    for (size_t k = 0; k < levels; k++)
-        store(edge + k * LANES, along[k] * strip->down[width]);
+    for (size_t r = 0; r < rows; r++) {
+        UNROLL
+        for (size_t k = 0; k < levels; k++)
+            store(edge + (r * levels + k) * LANES, along[r][k] * strip->down[width]);
+        sum = r ? sum + sums[r] * strip->down[r] : sums[r];
+    }
     return sum;
 }
 
 TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
     const Strip strip = *shared;
-    const size_t levels = order - 1;
+    const size_t levels = order - 1, rows = rows_together(order);
     Mask continues = (Mask)load(strip.continues);
     for (size_t row = 0, i = 0; row < strip.row_count; row++) {
         Vector down[MAX_SCALED_ORDER][MAX_STRIP_WIDTH], sum = {0};
@@ -136,12 +158,13 @@ TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
                 down[k][t] = (Vector){0};
         }
         for (size_t end = strip.row_ends[row];;) {
-            for (size_t phase = 0, count = smaller(end - i, strip.period); phase < count;
-                 phase++, i++)
+            size_t phase = 0, count = smaller(end - i, strip.period);
+            for (; rows > 1 && phase + rows <= count; phase += rows, i += rows)
                 sum += strip.down[phase + 2] *
-                       scaled_row(&strip, strip.lines + strip.slots[strip.types[i]],
-                                  strip.edges + i * levels * LANES, strip.up + phase, down,
-                                  continues, levels, width);
+                       scaled_rows(&strip, i, phase, rows, down, continues, levels, width);
+            for (; phase < count; phase++, i++)
+                sum += strip.down[phase + 2] *
+                       scaled_rows(&strip, i, phase, 1, down, continues, levels, width);
             if (i == end)
                 break;
             UNROLL
