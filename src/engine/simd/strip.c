@@ -17,8 +17,9 @@ enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2 };
 
 /* A strip that fits 16 registers is so narrow that its edges cost more than spilling does. */
 TEMPLATE size_t scaled_width(size_t order) {
-    size_t fitting = (REGISTERS - SPARE_REGISTERS) / (order - 1) - 1;
-    return REGISTERS == 16 ? SCALED_WIDTH : smaller(fitting, SCALED_WIDTH);
+    if (REGISTERS == 16)
+        return SCALED_WIDTH;
+    return smaller((REGISTERS - SPARE_REGISTERS) / (order - 1) - 1, SCALED_WIDTH);
 }
 
 /* Rows that go together share each spill, if their own sums fit the registers. */
@@ -107,7 +108,8 @@ TEMPLATE void run_pair(const Strip *shared, size_t width) {
     }
 }
 
-/* Lines hold s * lambda^-2, which is the change of scale from a cell to the one below and right. */
+/* Lines hold s * lambda^-2, which is the change of scale from a cell to the one below and right.
+ * The rows' sums are brought to the scale of the first, so that they can be added. */
 TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t rows,
                             Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
                             size_t width) {
