@@ -72,10 +72,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t colu
     scratch->order = TAKE(arena, uint64_t, columns);
     scratch->spare = TAKE(arena, uint64_t, columns);
     scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
-    profile_lay_out(&scratch->profile, problem->term, tokens, problem->vector->lanes,
-                    lanes->strip.width, arena);
-    scratch->profile.vector = problem->vector;
-    scratch->profile.cosines = lanes->cosines;
+    profile_lay_out(&scratch->profile, problem, lanes->cosines, tokens, lanes->strip.width, arena);
     scratch->strip.row_ends = scratch->row_ends;
     scratch->strip.types = scratch->profile.types;
     scratch->strip.slots = scratch->profile.slots;

@@ -39,10 +39,16 @@ static size_t table_size(size_t types) {
     return size;
 }
 
-void profile_lay_out(Profile *profile, const Term *term, size_t tokens, size_t lanes, size_t width,
-                     Arena *arena) {
-    size_t types = most_types(term, tokens), line_size = lanes * width;
-    *profile = (Profile){.term = term, .lanes = lanes, .line_size = line_size};
+void profile_lay_out(Profile *profile, const Problem *problem, const Cosines *cosines,
+                     size_t tokens, size_t width, Arena *arena) {
+    const Term *term = problem->term;
+    size_t types = most_types(term, tokens), lanes = problem->vector->lanes;
+    size_t line_size = lanes * width;
+    *profile = (Profile){.term = term,
+                         .vector = problem->vector,
+                         .cosines = cosines,
+                         .lanes = lanes,
+                         .line_size = line_size};
     profile->base = base_factor(term);
     profile->types = TAKE(arena, uint32_t, tokens);
     profile->slots = TAKE(arena, uint32_t, types);

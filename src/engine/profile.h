@@ -41,8 +41,8 @@ typedef struct {
 
 /* The most lines for this many row tokens. */
 size_t profile_lines(const Term *term, size_t tokens, size_t line_size);
-void profile_lay_out(Profile *profile, const Term *term, size_t tokens, size_t lanes, size_t width,
-                     Arena *arena);
+void profile_lay_out(Profile *profile, const Problem *problem, const Cosines *cosines,
+                     size_t tokens, size_t width, Arena *arena);
 
 /* Each call must be undone by its partner before the next. */
 void profile_set_rows(Profile *profile, Span tokens);
