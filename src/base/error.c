@@ -9,6 +9,7 @@ void error_set(Error *error, Status status, const char *format, ...) {
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
+    error->remedy = REMEDY_NONE;
 }
 
 void report(const Reporter *reporter, ReportLevel level, const char *format, ...) {

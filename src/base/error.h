@@ -13,9 +13,27 @@ enum { MESSAGE_SIZE = 8192 };
 /* The values are the program's exit statuses. */
 typedef enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 
-/* The message reads "FILE:LINE: cause; what to do". */
+/* What a user can do about a failure. Each program words it in terms of its own options. */
+typedef enum {
+    REMEDY_NONE,
+    REMEDY_USE_LESS_MEMORY,
+    REMEDY_FEWER_THREADS,
+    REMEDY_RAISE_BUDGET,
+    REMEDY_RAISE_BUDGET_OR_ANY_ENGINE,
+    REMEDY_RAISE_BUDGET_OR_LOWER_ORDER,
+    REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES,
+    REMEDY_RAISE_BUDGET_OR_SHORTER_LIST,
+    REMEDY_FEWER_FEATURES,
+    REMEDY_ANY_ENGINE,
+    REMEDY_ANY_ISA,
+    REMEDY_NORMALIZE,
+    REMEDY_NORMALIZED_MATRIX,
+} Remedy;
+
+/* The message reads "FILE:LINE: cause", and without a remedy goes on "; what to do". */
 typedef struct {
     Status status;
+    Remedy remedy;
     char message[MESSAGE_SIZE];
 } Error;
 
@@ -25,7 +43,11 @@ void error_set(Error *error, Status status, const char *format, ...) PRINTF_LIKE
  * static analysis sees the value. */
 #define FAIL(error, ...) (error_set(error, STATUS_FAILED, __VA_ARGS__), false)
 #define FAIL_USAGE(error, ...) (error_set(error, STATUS_USAGE, __VA_ARGS__), false)
-#define FAIL_MEMORY(error) FAIL(error, "out of memory; try a smaller --memory or fewer --threads")
+#define FAIL_WITH(error, cure, ...)                                                                \
+    (error_set(error, STATUS_FAILED, __VA_ARGS__), (error)->remedy = (cure), false)
+#define FAIL_USAGE_WITH(error, cure, ...)                                                          \
+    (error_set(error, STATUS_USAGE, __VA_ARGS__), (error)->remedy = (cure), false)
+#define FAIL_MEMORY(error) FAIL_WITH(error, REMEDY_USE_LESS_MEMORY, "out of memory")
 
 typedef enum {
     REPORT_WARNING, /* hidden by --quiet */
@@ -41,7 +63,7 @@ typedef struct {
 
 void report(const Reporter *reporter, ReportLevel level, const char *format, ...) PRINTF_LIKE(3);
 
-/* A byte count for a message, such as "1.5G", in the units that --memory takes. */
+/* A byte count for a message, such as "1.5G", in powers of 1024. */
 typedef struct {
     char text[32];
 } SizeText;

@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "cli/remedies.h"
 #include "output/escape.h"
 
 #include <stdio.h>
@@ -40,7 +41,10 @@ Reporter console_reporter(Console *console) {
 }
 
 void console_error(Console *console, const Error *error) {
-    print_line(console, "", error->message);
+    char text[2 * MESSAGE_SIZE];
+    snprintf(text, sizeof text, "%s%s%s", error->message, error->remedy ? "; " : "",
+             remedy_text(error->remedy));
+    print_line(console, "", text);
 }
 
 void console_log(Console *console, const char *text) {

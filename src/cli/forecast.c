@@ -37,7 +37,7 @@ bool forecast_print(const Forecast *forecast, const Request *request, const Shee
     if (format->sparse)
         printf("shape: %zu rows, about %.0f values\n", span_size(sheet->rows), forecast->values);
     else
-        printf("shape: %zu x %zu\n", span_size(sheet->rows), span_size(sheet->corpus->columns));
+        printf("shape: %zu x %zu\n", span_size(sheet->rows), span_size(sheet->sides.columns));
     printf("engine: %s%s%s%s\n", work->engines, work->isa ? ", " : "", work->isa ? work->isa : "",
            work->mirrored ? ", mirrored" : "");
     printf("threads: %zu\n", work->threads);
@@ -61,5 +61,5 @@ void forecast_report(const Forecast *forecast, const Request *request, const She
         report(reporter, REPORT_NOTE,
                "this %zu x %zu matrix may take %s; --format=features writes vectors for LIBLINEAR "
                "instead, which grow only in step with the corpus",
-               span_size(sheet->rows), span_size(sheet->corpus->columns), size.text);
+               span_size(sheet->rows), span_size(sheet->sides.columns), size.text);
 }

@@ -7,39 +7,39 @@
 /* At C = 1, LIBSVM predicts one class once the values are around 0.01. */
 static const double tiny_mean = 0.02;
 
-static const char *zero_row_cure(const GramJob *job, size_t longest_zero) {
+static const char *zero_row_cure(const Sheet *sheet, size_t longest_zero) {
     if (longest_zero == 0)
         return "they have no tokens, so check --split and --stop-words, or remove them";
-    if (!job->corpus->characters && corpus_longest(job->corpus, job->rows) == 1)
+    if (!sheet->corpus->characters && corpus_longest(sheet->corpus, sheet->rows) == 1)
         return "each is a single token, so try --split=chars, or a lower --order";
-    return job->corpus->characters || job->corpus->factor_count > 1
+    return sheet->corpus->characters || sheet->corpus->factor_count > 1
                ? "they are too short for the order, so try a lower --order"
                : "they are too short for the order, so try a lower --order, or --split=chars";
 }
 
-void warn_of_zero_rows(const GramJob *job, const Wide *self_kernels, const Reporter *reporter) {
+void warn_of_zero_rows(const Sheet *sheet, const Wide *self_kernels, const Reporter *reporter) {
     size_t count = 0, first = 0, longest = 0;
-    for (size_t row = job->rows.begin; row < job->rows.end; row++) {
-        if (self_kernels[row - job->rows.begin].part != 0)
+    for (size_t row = sheet->rows.begin; row < sheet->rows.end; row++) {
+        if (self_kernels[row - sheet->rows.begin].part != 0)
             continue;
         if (count++ == 0)
             first = row;
-        longest = larger(longest, corpus_length(job->corpus, row));
+        longest = larger(longest, corpus_length(sheet->corpus, row));
     }
     if (count)
         report(
             reporter, REPORT_WARNING,
             "%s:%zu: %zu of %zu documents, starting here, have K(x,x) = 0 and a row of zeros; %s",
-            corpus_source(job->corpus, first), job->corpus->documents[first].line, count,
-            span_size(job->rows), zero_row_cure(job, longest));
+            corpus_source(sheet->corpus, first), sheet->corpus->documents[first].line, count,
+            span_size(sheet->rows), zero_row_cure(sheet, longest));
 }
 
-void warn_of_tiny_values(const GramJob *job, const Wide *self_kernels, const Reporter *reporter) {
-    size_t count = span_size(job->rows);
+void warn_of_tiny_values(const Sheet *sheet, const Wide *self_kernels, const Reporter *reporter) {
+    size_t count = span_size(sheet->rows);
     Wide sum = {0};
     for (size_t i = 0; i < count; i++)
         sum = wide_add(sum, self_kernels[i]);
-    if (job->kernel->normalize || sum.part == 0)
+    if (sum.part == 0)
         return;
     Wide mean = wide_divide(sum, wide_from((double)count));
     if (wide_to_double(mean) < tiny_mean)
@@ -50,20 +50,20 @@ void warn_of_tiny_values(const GramJob *job, const Wide *self_kernels, const Rep
 }
 
 /* No value exceeds the greatest K(x,x), but only a square matrix is sure to hold that. */
-bool check_float_range(const GramJob *job, const Wide *self_kernels, bool *fits, Error *error) {
-    const Corpus *corpus = job->corpus;
-    *fits = job->kernel->normalize;
-    if (*fits || !span_equal(corpus->rows, corpus->columns))
+bool check_float_range(const Sheet *sheet, const Wide *self_kernels, bool *fits, Error *error) {
+    const Corpus *corpus = sheet->corpus;
+    *fits = false;
+    if (!span_equal(sheet->sides.rows, sheet->sides.columns))
         return true;
     size_t count = 0, first = 0;
-    for (size_t row = job->rows.begin; row < job->rows.end; row++)
-        if (wide_to_double(self_kernels[row - job->rows.begin]) > FLT_MAX && count++ == 0)
+    for (size_t row = sheet->rows.begin; row < sheet->rows.end; row++)
+        if (wide_to_double(self_kernels[row - sheet->rows.begin]) > FLT_MAX && count++ == 0)
             first = row;
-    *fits = span_equal(job->rows, corpus->rows);
+    *fits = span_equal(sheet->rows, sheet->sides.rows);
     return count == 0 ||
            FAIL(error,
                 "%s:%zu: %zu of %zu documents, starting here, have K(x,x) above 3.4e38, which "
                 "LIBSVM would take for infinity; use --normalize",
                 corpus_source(corpus, first), corpus->documents[first].line, count,
-                span_size(job->rows));
+                span_size(sheet->rows));
 }

@@ -3,14 +3,16 @@
 #define SEQGRAM_CLI_GUARDS_H
 
 #include "base/wide.h"
-#include "gram/job.h"
+#include "output/format.h"
 
-/* In each, `self_kernels` holds K(x,x) for each of the job's rows. */
-void warn_of_zero_rows(const GramJob *job, const Wide *self_kernels, const Reporter *reporter);
-void warn_of_tiny_values(const GramJob *job, const Wide *self_kernels, const Reporter *reporter);
+/* In each, `self_kernels` holds K(x,x) for each of the sheet's rows. */
+void warn_of_zero_rows(const Sheet *sheet, const Wide *self_kernels, const Reporter *reporter);
+
+/* These two are for values that are not normalised. */
+void warn_of_tiny_values(const Sheet *sheet, const Wide *self_kernels, const Reporter *reporter);
 
 /* For LIBSVM. Sets `fits` if that is certain of all values, and fails if it is certainly not. */
-MUST_CHECK bool check_float_range(const GramJob *job, const Wide *self_kernels, bool *fits,
+MUST_CHECK bool check_float_range(const Sheet *sheet, const Wide *self_kernels, bool *fits,
                                   Error *error);
 
 #endif

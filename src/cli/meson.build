@@ -12,6 +12,7 @@ cli_sources = files(
   'paths.c',
   'pool.c',
   'process.c',
+  'remedies.c',
   'request.c',
   'resources.c',
   'run.c',

@@ -19,9 +19,11 @@ typedef struct {
     Progress progress;
     Watcher watcher;
     Corpus corpus;
+    Sides sides;
     Classes classes;
     GramJob job;
     Sheet sheet;
+    Columns *columns;
     Gram *gram;
     FeatureRows *feature_rows;
     Explanation explanation;
@@ -64,22 +66,29 @@ static bool read_documents(Run *run, const Settings *settings, Error *error) {
     if (is_standard_input(request->input.inputs.items[0]) && isatty(STDIN_FILENO))
         report(&run->reporter, REPORT_NOTE,
                "reading documents from the terminal; end with Ctrl-D, or see seqgram --help");
-    if (!input_read(&request->input, &run->reporter, &run->corpus, error) ||
-        !classes_map(&run->classes, &run->corpus, request->positive, error) ||
+    if (!input_read(&request->input, &run->reporter, &run->corpus, &run->sides, error) ||
+        !classes_map(&run->classes, &run->corpus, run->sides, request->positive, error) ||
         !settings_check_columns(settings, &run->classes, error))
         return false;
+    run->sheet = (Sheet){
+        .corpus = &run->corpus,
+        .classes = &run->classes,
+        .sides = run->sides,
+        .rows = gram_shard(&run->corpus, run->sides.rows, request->shard, request->shard_count),
+        .precision = request->precision,
+        .fits_float = request->kernel.normalize,
+    };
     run->job = (GramJob){
         .corpus = &run->corpus,
         .kernel = &request->kernel,
-        .rows = gram_shard(&run->corpus, request->shard, request->shard_count),
+        .columns = run->sides.columns,
         .engine = request->engine,
         .isa = request->isa,
         .threads = request->threads,
         .memory = request->memory,
-        .consumer_bytes = writer_bytes(run->format, &run->corpus),
+        .consumer_bytes = writer_bytes(run->format, &run->sheet),
         .progress = &run->progress,
     };
-    run->sheet = (Sheet){&run->corpus, &run->classes, run->job.rows, request->precision, false};
     return !run->format->labelled || classes_review(&run->classes, &run->reporter, error);
 }
 
@@ -90,14 +99,14 @@ static bool encode_block(void *context, size_t worker, const RowBlock *block, Er
 
 static bool commit_block(void *context, size_t worker, const RowBlock *block, Error *error) {
     Run *run = context;
-    if (block->rows.end == run->job.rows.end)
+    if (block->rows.end == run->sheet.rows.end)
         watcher_let_pipe_close(&run->watcher);
     return writer_commit(&run->writer, worker, block, error);
 }
 
 static bool write_rows(Run *run, Error *error) {
     const RowConsumer consumer = {encode_block, commit_block, run};
-    if (span_size(run->job.rows) == 0)
+    if (span_size(run->sheet.rows) == 0)
         watcher_let_pipe_close(&run->watcher);
     return writer_begin(&run->writer, run->format, &run->sheet, &run->job,
                         stream_of(run, OUTPUT_MAIN), error) &&
@@ -114,29 +123,29 @@ static bool announce(Run *run, GramEstimate work, double values, Error *error) {
 
 static bool review_rows(Run *run, const Wide *self_kernels, Error *error) {
     Stream *index = stream_of(run, OUTPUT_INDEX);
-    warn_of_zero_rows(&run->job, self_kernels, &run->reporter);
-    if (run->format->labelled)
-        warn_of_tiny_values(&run->job, self_kernels, &run->reporter);
+    warn_of_zero_rows(&run->sheet, self_kernels, &run->reporter);
+    if (run->format->labelled && !run->request->kernel.normalize)
+        warn_of_tiny_values(&run->sheet, self_kernels, &run->reporter);
     return !index || write_index(index, &run->sheet, self_kernels, error);
 }
 
 static bool make_matrix(Run *run, Error *error) {
-    double values = (double)span_size(run->job.rows) * (double)span_size(run->corpus.columns);
-    if (!gram_plan(&run->job, &run->reporter, &run->gram, error) ||
+    double values = (double)span_size(run->sheet.rows) * (double)span_size(run->sides.columns);
+    if (!gram_plan(run->columns, run->sheet.rows, &run->reporter, &run->gram, error) ||
         !announce(run, gram_estimate(run->gram), values, error))
         return false;
     if (run->request->dry_run)
         return true;
-    if (!gram_prepare(run->gram, &run->reporter, error))
+    if (!gram_prepare(run->gram, error))
         return false;
     const Wide *self_kernels = gram_self_kernels(run->gram);
-    return (run->format != &libsvm_format ||
-            check_float_range(&run->job, self_kernels, &run->sheet.fits_float, error)) &&
+    return (run->format != &libsvm_format || run->sheet.fits_float ||
+            check_float_range(&run->sheet, self_kernels, &run->sheet.fits_float, error)) &&
            review_rows(run, self_kernels, error) && write_rows(run, error);
 }
 
 static bool make_features(Run *run, Error *error) {
-    if (!feature_rows_plan(&run->job, &run->feature_rows, error))
+    if (!feature_rows_plan(&run->job, run->sheet.rows, &run->feature_rows, error))
         return false;
     FeatureRows *rows = run->feature_rows;
     FeatureRowsEstimate estimate = feature_rows_estimate(rows);
@@ -158,12 +167,12 @@ static bool make_features(Run *run, Error *error) {
 
 static bool make_explanation(Run *run, Error *error) {
     const Request *request = run->request;
-    Span rows = run->corpus.rows, columns = run->corpus.columns;
+    Span rows = run->sides.rows, columns = run->sides.columns;
     if (request->explain_row > span_size(rows) || request->explain_column > span_size(columns))
         return REFUSE(request->arguments, OPT_EXPLAIN, error,
                       "the matrix is only %zu x %zu; choose an entry inside it", span_size(rows),
                       span_size(columns));
-    if (!explain_entry(&run->job, rows.begin + request->explain_row - 1,
+    if (!explain_entry(run->columns, rows.begin + request->explain_row - 1,
                        columns.begin + request->explain_column - 1, request->top, &run->explanation,
                        error))
         return false;
@@ -172,6 +181,8 @@ static bool make_explanation(Run *run, Error *error) {
 }
 
 static bool compute(Run *run, Error *error) {
+    if (!columns_new(&run->job, &run->columns, error))
+        return false;
     if (run->request->explain_row)
         return make_explanation(run, error);
     return run->format->sparse ? make_features(run, error) : make_matrix(run, error);
@@ -193,6 +204,7 @@ static void release(Run *run) {
     explanation_free(&run->explanation);
     feature_rows_free(run->feature_rows);
     gram_free(run->gram);
+    columns_free(run->columns);
     classes_free(&run->classes);
     corpus_free(&run->corpus);
     buffer_free(&run->saved_settings);

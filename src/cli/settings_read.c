@@ -233,8 +233,8 @@ bool settings_check_columns(const Settings *settings, const Classes *classes, Er
     if (!settings->path)
         return true;
     const Corpus *corpus = classes->corpus;
-    size_t documents = span_size(corpus->columns);
-    size_t tokens = span_size(corpus_tokens(corpus, corpus->columns));
+    size_t documents = span_size(classes->sides.columns);
+    size_t tokens = span_size(corpus_tokens(corpus, classes->sides.columns));
     const char *cure = "make the training matrix, the settings and the model again";
     if (documents != settings->documents || tokens != settings->tokens)
         return FAIL(

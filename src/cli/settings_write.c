@@ -74,8 +74,9 @@ bool settings_record_options(Buffer *text, const Request *request, const Sink *s
 
 bool settings_record_columns(Buffer *text, const Classes *classes, Error *error) {
     const Corpus *corpus = classes->corpus;
-    bool ok = buffer_printf(text, "documents = %zu\ntokens = %zu\n", span_size(corpus->columns),
-                            span_size(corpus_tokens(corpus, corpus->columns)));
+    bool ok =
+        buffer_printf(text, "documents = %zu\ntokens = %zu\n", span_size(classes->sides.columns),
+                      span_size(corpus_tokens(corpus, classes->sides.columns)));
     for (size_t i = 0; ok && classes->scheme == CLASSES_NAMES && i < classes->column_count; i++)
         ok = buffer_printf(text, "class %zu", i + 1) &&
              append_entry(text, "", classes->sorted[i].name);

@@ -1,5 +1,4 @@
-/* Documents as arrays of symbol numbers. One corpus holds TRAIN and then INPUT, so that both
- * number symbols alike. A zeroed Corpus is empty, and it is constant once read. */
+/* Documents as arrays of symbol numbers. A zeroed Corpus is empty. */
 #ifndef SEQGRAM_CORPUS_CORPUS_H
 #define SEQGRAM_CORPUS_CORPUS_H
 
@@ -18,6 +17,11 @@ static inline size_t span_size(Span span) {
 static inline bool span_equal(Span a, Span b) {
     return a.begin == b.begin && a.end == b.end;
 }
+
+/* The documents of a matrix; a square one has the same span twice. */
+typedef struct {
+    Span rows, columns;
+} Sides;
 
 /* For matching by cosine. A factor that matches exactly has a dimension of 0. */
 typedef struct {
@@ -50,8 +54,7 @@ typedef struct {
     Document *documents;
     size_t document_count, document_capacity;
     Vocabulary sources, labels, ids;
-    Span rows, columns; /* documents; the same span for a square matrix */
-    bool characters;    /* tokens are characters or bytes, and are spelt with no space between */
+    bool characters; /* tokens are characters or bytes, and are spelt with no space between */
 } Corpus;
 
 /* Building: tokens gather in an open sentence and document. False means that memory ran out. */

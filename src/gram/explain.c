@@ -160,16 +160,16 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
     return true;
 }
 
-bool explain_entry(const GramJob *job, size_t row, size_t column, size_t top,
+bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
     const Reporter silent = {0};
-    GramJob pair = *job;
+    GramJob pair = columns->job;
     Gram *gram;
     pair.rows = (Span){row, row + 1};
     pair.threads = 1;
     Tile entry = {pair.rows, {column, column + 1}, &explanation->entry, 1};
     bool ok = gram_plan_with(&pair, entry.columns, NULL, &silent, &gram, error) &&
-              gram_prepare(gram, &silent, error) &&
+              gram_prepare(gram, error) &&
               values_fill(&gram->values, entry, gram->scratch[0], error) &&
               collect(gram, (const size_t[]){row, column}, top, explanation, error);
     gram_free(gram);

@@ -2,7 +2,7 @@
 #ifndef SEQGRAM_GRAM_EXPLAIN_H
 #define SEQGRAM_GRAM_EXPLAIN_H
 
-#include "gram/job.h"
+#include "gram/columns.h"
 #include "kernel/feature.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 
 /* `row` and `column` are documents of the corpus, and `top` may be SIZE_MAX. The caller frees a
  * zeroed `explanation` even after a failure. */
-MUST_CHECK bool explain_entry(const GramJob *job, size_t row, size_t column, size_t top,
+MUST_CHECK bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                               Explanation *explanation, Error *error);
 void explanation_free(Explanation *explanation);
 

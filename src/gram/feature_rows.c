@@ -27,15 +27,16 @@ struct FeatureRows {
 static const char too_many[] = "raise --memory, or lower the order or --max-gaps";
 
 static bool estimate_term(FeatureRows *rows, const Term *term, Error *error) {
-    const Corpus *corpus = rows->job.corpus;
-    Problem problem = {
-        .term = term, .rows = corpus->rows, .columns = corpus->columns, .memory = rows->available};
+    Problem problem = {.term = term,
+                       .rows = rows->job.rows,
+                       .columns = rows->job.columns,
+                       .memory = rows->available};
     Census census;
     if (!census_take(&problem, 1e7, &census, error))
         return false;
     double documents = (double)problem_document_count(&problem);
     double row_share = (double)span_size(rows->job.rows) / documents;
-    double column_share = (double)span_size(corpus->columns) / documents;
+    double column_share = (double)span_size(rows->job.columns) / documents;
     /* Distinct features grow about as the 3/4 power of the text. */
     double distinct = census.values * column_share / sqrt(sqrt(column_share * documents));
     rows->estimate.values += census.values * row_share;
@@ -62,11 +63,12 @@ static bool plan(FeatureRows *rows, Error *error) {
     return false;
 }
 
-bool feature_rows_plan(const GramJob *job, FeatureRows **rows, Error *error) {
+bool feature_rows_plan(const GramJob *job, Span documents, FeatureRows **rows, Error *error) {
     *rows = allocate_zeroed(1, sizeof **rows);
     if (!*rows)
         return FAIL_MEMORY(error);
     (*rows)->job = *job;
+    (*rows)->job.rows = documents;
     if (plan(*rows, error))
         return true;
     feature_rows_free(*rows);
@@ -90,7 +92,7 @@ static bool number_features(FeatureRows *rows, Error *error) {
         bool fits;
         term->alphabet = alphabet_of(&space->kernel.terms[t]);
         term->features_before = space->count;
-        if (!dictionary_build(&term->dictionary, &term->alphabet, rows->job.corpus->columns,
+        if (!dictionary_build(&term->dictionary, &term->alphabet, rows->job.columns,
                               rows->job.threads, rows->available, &fits, error))
             return false;
         if (!fits || dictionary_bytes(&term->dictionary) > rows->available)

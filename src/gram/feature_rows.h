@@ -14,7 +14,8 @@ typedef struct {
     double bytes;   /* at the peak */
 } FeatureRowsEstimate;
 
-MUST_CHECK bool feature_rows_plan(const GramJob *job, FeatureRows **rows, Error *error);
+MUST_CHECK bool feature_rows_plan(const GramJob *job, Span documents, FeatureRows **rows,
+                                  Error *error);
 FeatureRowsEstimate feature_rows_estimate(const FeatureRows *rows);
 
 /* Numbers the features of the columns' documents. */

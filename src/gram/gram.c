@@ -13,6 +13,7 @@ bool gram_plan_with(const GramJob *job, Span columns, const Engine *forced,
     if (!*gram)
         return FAIL_MEMORY(error);
     (*gram)->plan = (Plan){.job = *job, .columns = columns, .forced = forced};
+    (*gram)->reporter = *reporter;
     if (plan_make(&(*gram)->plan, reporter, error))
         return true;
     gram_free(*gram);
@@ -20,8 +21,21 @@ bool gram_plan_with(const GramJob *job, Span columns, const Engine *forced,
     return false;
 }
 
-bool gram_plan(const GramJob *job, const Reporter *reporter, Gram **gram, Error *error) {
-    return gram_plan_with(job, job->corpus->columns, NULL, reporter, gram, error);
+bool columns_new(const GramJob *job, Columns **columns, Error *error) {
+    *columns = allocate(1, sizeof **columns);
+    if (!*columns)
+        return FAIL_MEMORY(error);
+    (*columns)->job = *job;
+    return true;
+}
+
+void columns_free(Columns *columns) {
+    free(columns);
+}
+
+bool gram_plan(Columns *columns, Span rows, const Reporter *reporter, Gram **gram, Error *error) {
+    columns->job.rows = rows;
+    return gram_plan_with(&columns->job, columns->job.columns, NULL, reporter, gram, error);
 }
 
 GramEstimate gram_estimate(const Gram *gram) {
@@ -53,10 +67,10 @@ static void expect_work(const Plan *plan, bool opened) {
     atomic_store(&plan->job.progress->done, opened ? opening : 0);
 }
 
-bool gram_prepare(Gram *gram, const Reporter *reporter, Error *error) {
+bool gram_prepare(Gram *gram, Error *error) {
     Plan *plan = &gram->plan;
     expect_work(plan, false);
-    if (!plan_open(plan, reporter, error))
+    if (!plan_open(plan, &gram->reporter, error))
         return false;
     gram->scratch = arenas_open(plan->layout.threads, plan->layout.scratch_bytes);
     if (!gram->scratch)

@@ -3,7 +3,7 @@
 #define SEQGRAM_GRAM_GRAM_H
 
 #include "base/wide.h"
-#include "gram/job.h"
+#include "gram/columns.h"
 
 typedef struct Gram Gram;
 
@@ -18,11 +18,12 @@ typedef struct {
 
 /* Chooses engines from counts, and reports why as details. Lists that do not fit the corpus's
  * factors, and an instruction set that is not available, are usage errors. */
-MUST_CHECK bool gram_plan(const GramJob *job, const Reporter *reporter, Gram **gram, Error *error);
+MUST_CHECK bool gram_plan(Columns *columns, Span rows, const Reporter *reporter, Gram **gram,
+                          Error *error);
 GramEstimate gram_estimate(const Gram *gram);
 
 /* Builds indexes and computes self-kernels. */
-MUST_CHECK bool gram_prepare(Gram *gram, const Reporter *reporter, Error *error);
+MUST_CHECK bool gram_prepare(Gram *gram, Error *error);
 
 /* K(x,x) before --normalize, for each of the job's rows in turn. Valid once prepared. */
 const Wide *gram_self_kernels(const Gram *gram);

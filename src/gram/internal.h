@@ -5,7 +5,12 @@
 #include "gram/gram.h"
 #include "gram/values.h"
 
+struct Columns {
+    GramJob job;
+};
+
 struct Gram {
+    Reporter reporter;
     Plan plan;
     Values values;
     Arena *scratch; /* one for each of the plan's threads */

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const Corpus *corpus;
     const KernelOptions *kernel;
-    Span rows; /* the documents to compute: corpus->rows, or a shard of it, which may be empty */
+    Span columns;
+    Span rows;
     EngineChoice engine;
     Isa isa;
     size_t threads;
@@ -54,7 +55,7 @@ typedef struct {
     void *context;
 } RowConsumer;
 
-/* Part `part`, from 1, of `parts` runs of corpus->rows with about equal numbers of tokens. */
-Span gram_shard(const Corpus *corpus, size_t part, size_t parts);
+/* Part `part`, from 1, of `parts` runs of the rows with about equal numbers of tokens. */
+Span gram_shard(const Corpus *corpus, Span rows, size_t part, size_t parts);
 
 #endif

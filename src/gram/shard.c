@@ -1,8 +1,8 @@
 #include "gram/job.h"
 
 /* The first row whose middle token is at or past that share of the tokens. */
-static size_t boundary(const Corpus *corpus, size_t part, size_t parts) {
-    Span rows = corpus->rows, tokens = corpus_tokens(corpus, rows);
+static size_t boundary(const Corpus *corpus, Span rows, size_t part, size_t parts) {
+    Span tokens = corpus_tokens(corpus, rows);
     if (part == parts)
         return rows.end;
     double target = (double)span_size(tokens) * (double)part / (double)parts;
@@ -15,6 +15,6 @@ static size_t boundary(const Corpus *corpus, size_t part, size_t parts) {
     return row;
 }
 
-Span gram_shard(const Corpus *corpus, size_t part, size_t parts) {
-    return (Span){boundary(corpus, part - 1, parts), boundary(corpus, part, parts)};
+Span gram_shard(const Corpus *corpus, Span rows, size_t part, size_t parts) {
+    return (Span){boundary(corpus, rows, part - 1, parts), boundary(corpus, rows, part, parts)};
 }

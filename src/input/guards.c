@@ -176,9 +176,9 @@ static bool warn_of_twin_labels(Reading *reading) {
 bool guard_corpus(Reading *reading) {
     const Corpus *corpus = reading->corpus;
     Tally leaks = {0};
-    if (!count_leaked_labels(reading, corpus->rows, &leaks) ||
-        (!span_equal(corpus->rows, corpus->columns) &&
-         !count_leaked_labels(reading, corpus->columns, &leaks)))
+    if (!count_leaked_labels(reading, reading->sides.rows, &leaks) ||
+        (!span_equal(reading->sides.rows, reading->sides.columns) &&
+         !count_leaked_labels(reading, reading->sides.columns, &leaks)))
         return false;
     warn(reading, leaks, "document starts or ends with its", "documents start or end with their",
          "own label, which gives the answer away; remove the label from the text");

@@ -104,21 +104,22 @@ static bool check_findings(const Reading *reading) {
 
 static bool read_all(Reading *reading) {
     const InputOptions *options = reading->options;
-    Corpus *corpus = reading->corpus;
+    Sides *sides = &reading->sides;
     if ((options->stop_words && !read_stop_words(reading, options->stop_words)) ||
-        (options->train.count && !read_side(reading, true, &corpus->columns)) ||
-        !read_side(reading, false, &corpus->rows))
+        (options->train.count && !read_side(reading, true, &sides->columns)) ||
+        !read_side(reading, false, &sides->rows))
         return false;
     if (!options->train.count)
-        corpus->columns = corpus->rows;
+        sides->columns = sides->rows;
     return check_findings(reading) && guard_corpus(reading) && read_vectors(reading);
 }
 
-bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus,
+bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus, Sides *sides,
                 Error *error) {
     Reading reading = {.options = options, .reporter = reporter, .corpus = corpus, .error = error};
     bool ok =
         validate_input_options(options, error) && reading_start(&reading) && read_all(&reading);
+    *sides = reading.sides;
     reading_free(&reading);
     return ok;
 }

@@ -48,7 +48,7 @@ typedef struct {
 /* Reads TRAIN and then INPUT into a zeroed corpus, which the caller frees even after a failure.
  * Rows and columns each get at least one document. Within either, all have labels or none does. */
 MUST_CHECK bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus,
-                           Error *error);
+                           Sides *sides, Error *error);
 
 typedef bool FileVisitor(void *context, const char *path, Error *error);
 

@@ -27,6 +27,7 @@ typedef struct {
     const Reporter *reporter;
     Corpus *corpus;
     Error *error;
+    Sides sides;
     Vocabulary stop_words;
     Shape shape;
     unsigned usable_options; /* by any format met so far */

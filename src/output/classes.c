@@ -49,9 +49,9 @@ static bool sort_labels(Classes *classes) {
     classes->rank_of = allocate_zeroed(corpus->labels.count, sizeof *classes->rank_of);
     if (!classes->sorted || !classes->rank_of)
         return false;
-    gather_labels(classes, corpus->columns, true);
+    gather_labels(classes, classes->sides.columns, true);
     classes->column_count = classes->count;
-    gather_labels(classes, corpus->rows, false);
+    gather_labels(classes, classes->sides.rows, false);
     qsort(classes->sorted, classes->count, sizeof *classes->sorted, compare_classes);
     for (size_t i = 0; i < classes->count; i++)
         classes->rank_of[classes->sorted[i].label] = (uint32_t)i;
@@ -95,7 +95,9 @@ static bool map_positive(Classes *classes, const char *positive, Error *error) {
                          list_labels(classes->sorted, known, false).text);
 }
 
-bool classes_map(Classes *classes, const Corpus *corpus, const char *positive, Error *error) {
+bool classes_map(Classes *classes, const Corpus *corpus, Sides sides, const char *positive,
+                 Error *error) {
+    classes->sides = sides;
     classes->corpus = corpus;
     if (!sort_labels(classes))
         return FAIL_MEMORY(error);
@@ -127,7 +129,7 @@ const char *classes_number(const Classes *classes, size_t document) {
 
 static bool refuse_unmappable(const Classes *classes, Error *error) {
     const Corpus *corpus = classes->corpus;
-    size_t row = corpus->rows.begin;
+    size_t row = classes->sides.rows.begin;
     while (is_number(classes->sorted[classes_rank(classes, row)].name))
         row++;
     return FAIL(error, "%s:%zu: the label '%s' is a name, but %s", corpus_source(corpus, row),
@@ -177,7 +179,7 @@ static bool is_unseen(const Classes *classes, size_t rank, bool numbers) {
 }
 
 static void review_unseen(const Classes *classes, const Reporter *reporter) {
-    Span rows = classes->corpus->rows;
+    Span rows = classes->sides.rows;
     size_t known = classes->column_count, unseen = 0, listed = 0;
     bool numbers = !first_name(classes->sorted, known);
     for (size_t row = rows.begin; row < rows.end; row++)
@@ -198,7 +200,7 @@ static void review_unseen(const Classes *classes, const Reporter *reporter) {
 /* The targets of a regression may all differ too, but they do not count upward. */
 static void review_serials(const Classes *classes, const Reporter *reporter) {
     const Corpus *corpus = classes->corpus;
-    Span columns = corpus->columns;
+    Span columns = classes->sides.columns;
     bool serial = span_size(columns) > FEW_LABELS && classes->column_count == span_size(columns);
     for (size_t i = columns.begin + 1;
          serial && classes->scheme == CLASSES_NUMBERS && i < columns.end; i++)
@@ -219,7 +221,7 @@ static void review_labels(const Classes *classes, const Reporter *reporter) {
 }
 
 bool classes_review(const Classes *classes, const Reporter *reporter, Error *error) {
-    Span rows = classes->corpus->rows;
+    Span rows = classes->sides.rows;
     if (classes->scheme == CLASSES_UNMAPPABLE)
         return refuse_unmappable(classes, error);
     if (classes->scheme == CLASSES_NAMES)

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const Corpus *corpus;
+    Sides sides;
     ClassScheme scheme;
     Class *sorted; /* the columns' labels in byte order, and then the others */
     size_t count, column_count;
@@ -28,8 +29,8 @@ typedef struct {
 } Classes;
 
 /* `positive` may be NULL. The caller frees a zeroed `classes` even after a failure. */
-MUST_CHECK bool classes_map(Classes *classes, const Corpus *corpus, const char *positive,
-                            Error *error);
+MUST_CHECK bool classes_map(Classes *classes, const Corpus *corpus, Sides sides,
+                            const char *positive, Error *error);
 
 /* For output that a learner will read: reports the map, and whatever would mislead the learner. */
 MUST_CHECK bool classes_review(const Classes *classes, const Reporter *reporter, Error *error);

@@ -11,6 +11,7 @@
 typedef struct {
     const Corpus *corpus;
     const Classes *classes;
+    Sides sides; /* of the whole matrix */
     Span rows;
     int precision;
     bool fits_float; /* known of every value, so that none needs checking */
@@ -42,7 +43,7 @@ typedef struct {
     void (*gather)(Encoder *encoder, const RowBlock *block, Bytes result);
     bool (*end)(Encoder *encoder, Buffer *file);
     void (*release)(void *state);
-    size_t (*state_bytes)(const Corpus *corpus);
+    size_t (*state_bytes)(const Sheet *sheet);
 
     /* Estimates the output's bytes, given the number of values and the width of each as text. */
     double (*size)(const Sheet *sheet, double values, double width);

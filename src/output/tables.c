@@ -56,7 +56,7 @@ static bool index_line(Buffer *text, const void *context, size_t number) {
     const Corpus *corpus = sheet->corpus;
     size_t row = sheet->rows.begin + number;
     const Document *document = &corpus->documents[row];
-    return buffer_printf(text, "%zu\t", row - corpus->rows.begin + 1) &&
+    return buffer_printf(text, "%zu\t", row - sheet->sides.rows.begin + 1) &&
            append_symbol(text, &corpus->sources, document->source, "") &&
            buffer_printf(text, ":%zu\t", document->line) &&
            append_symbol(text, &corpus->ids, document->id, "") && buffer_append(text, "\t", 1) &&

@@ -40,14 +40,14 @@ const NamedFormat *format_for_path(const char *path) {
     return output_formats;
 }
 
-static size_t numbered_columns(const Format *format, const Corpus *corpus) {
-    return format->numbered ? span_size(corpus->columns) : 0;
+static size_t numbered_columns(const Format *format, const Sheet *sheet) {
+    return format->numbered ? span_size(sheet->sides.columns) : 0;
 }
 
-size_t writer_bytes(const Format *format, const Corpus *corpus) {
-    return numbered_columns(format, corpus) * sizeof(uint64_t) +
-           corpus->labels.count * (sizeof(Class) + sizeof(uint32_t)) +
-           (format->state_bytes ? format->state_bytes(corpus) : 0);
+size_t writer_bytes(const Format *format, const Sheet *sheet) {
+    return numbered_columns(format, sheet) * sizeof(uint64_t) +
+           sheet->corpus->labels.count * (sizeof(Class) + sizeof(uint32_t)) +
+           (format->state_bytes ? format->state_bytes(sheet) : 0);
 }
 
 /* Writes what a format's `begin` or `end` appends. */
@@ -69,7 +69,7 @@ bool writer_begin(Writer *writer, const Format *format, const Sheet *sheet, cons
         writer->slots[writer->slot_count++] = (WriterSlot){0};
     if (format->text) {
         writer->encoder.printer = writer->printer =
-            number_printer_new(sheet->precision, numbered_columns(format, sheet->corpus), job->isa);
+            number_printer_new(sheet->precision, numbered_columns(format, sheet), job->isa);
         if (!writer->printer)
             return FAIL_MEMORY(error);
     }

@@ -28,7 +28,7 @@ typedef struct {
 } Writer;
 
 /* What a writer will hold besides its workers' buffers. */
-size_t writer_bytes(const Format *format, const Corpus *corpus);
+size_t writer_bytes(const Format *format, const Sheet *sheet);
 
 /* Writes any header. The caller frees a zeroed `writer` even after a failure. */
 MUST_CHECK bool writer_begin(Writer *writer, const Format *format, const Sheet *sheet,

@@ -115,12 +115,12 @@ static void check_side(const Corpus *corpus, Span side) {
     }
 }
 
-static void check_corpus(const Corpus *corpus, const InputOptions *options) {
+static void check_corpus(const Corpus *corpus, Sides sides, const InputOptions *options) {
     REQUIRE(corpus->factor_count > 0);
     for (size_t d = 0; d < corpus->factor_count; d++)
         check_factor(corpus, &corpus->factors[d], options->split == SPLIT_BYTES);
-    check_side(corpus, corpus->rows);
-    check_side(corpus, corpus->columns);
+    check_side(corpus, sides.rows);
+    check_side(corpus, sides.columns);
     REQUIRE(corpus->documents[corpus->document_count - 1].tokens.end == corpus->token_count);
 }
 
@@ -152,10 +152,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.labels = use == 3 ? second.path : NULL;
     options.stop_words = use == 4 ? second.path : NULL;
 
+    Sides sides;
     Corpus corpus = {0};
     Error error = {0};
-    if (input_read(&options, &(Reporter){.say = hear}, &corpus, &error))
-        check_corpus(&corpus, &options);
+    if (input_read(&options, &(Reporter){.say = hear}, &corpus, &sides, &error))
+        check_corpus(&corpus, sides, &options);
     else
         REQUIRE(error.status != STATUS_OK && *error.message);
     corpus_free(&corpus);

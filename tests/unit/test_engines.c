@@ -54,7 +54,7 @@ START_TEST(one_very_long_document) {
             ck_abort();
     }
     ck_assert(corpus_end_document(&trial.corpus, trial.corpus.documents[0]));
-    trial.corpus.rows.end++;
+    trial.sides.rows.end++;
     trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 4, 1);
     trial.kernel.normalize = false;
     trial.kernel.lambda = _i < 3 ? 1 : 0.999;
@@ -114,7 +114,7 @@ static void check_any_layout(const Trial *trial, const Engine *engine, const dou
                              size_t memory) {
     GramJob job = trial_job(trial);
     job.memory = memory;
-    size_t bytes = span_size(job.rows) * span_size(trial->corpus.columns) * sizeof(double);
+    size_t bytes = span_size(job.rows) * span_size(trial->sides.columns) * sizeof(double);
     double *single = trial_matrix(&job, engine, NULL);
     if (!single)
         return;
@@ -127,7 +127,7 @@ static void check_any_layout(const Trial *trial, const Engine *engine, const dou
     }
     free(single);
     job.threads = 2;
-    job.rows = gram_shard(&trial->corpus, 2, 3);
+    job.rows = gram_shard(&trial->corpus, trial->sides.rows, 2, 3);
     double *shard = trial_matrix(&job, engine, NULL);
     assert_close(trial, &job, "a shard", shard, want, want);
     free(shard);
@@ -191,15 +191,15 @@ START_TEST(shards_cover_the_rows_once) {
     trial_make_corpus(&trial, (uint64_t)_i,
                       (CorpusShape){1, (size_t)_i % 3, 1 + (size_t)_i, 30, 5});
     for (size_t parts = 1; parts < 25; parts++) {
-        size_t next = trial.corpus.rows.begin,
-               total = span_size(corpus_tokens(&trial.corpus, trial.corpus.rows));
+        size_t next = trial.sides.rows.begin,
+               total = span_size(corpus_tokens(&trial.corpus, trial.sides.rows));
         for (size_t part = 1; part <= parts; part++) {
-            Span shard = gram_shard(&trial.corpus, part, parts);
+            Span shard = gram_shard(&trial.corpus, trial.sides.rows, part, parts);
             ck_assert(shard.begin == next && shard.end >= next);
             ck_assert_uint_le(span_size(corpus_tokens(&trial.corpus, shard)), total / parts + 31);
             next = shard.end;
         }
-        ck_assert_uint_eq(next, trial.corpus.rows.end);
+        ck_assert_uint_eq(next, trial.sides.rows.end);
     }
     trial_free(&trial);
 }

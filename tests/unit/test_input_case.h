@@ -65,7 +65,7 @@ static inline void check_case(const Case *test) {
     Buffer out = {0};
     Corpus corpus = {0};
     Error error = {0};
-    bool ok = input_read(&options, &(Reporter){spell_warning, &out}, &corpus, &error);
+    bool ok = input_read(&options, &(Reporter){spell_warning, &out}, &corpus, &(Sides){0}, &error);
     unlink(path);
     for (size_t i = 0; ok && i < corpus.document_count; i++) {
         spell(&out, "", i ? " ==" : "", "");

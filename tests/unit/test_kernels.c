@@ -142,12 +142,13 @@ static double raw_kernel(Definition definition, size_t x, size_t y) {
 
 static double *defined_matrix(const Trial *trial, bool absolute) {
     const Corpus *corpus = &trial->corpus;
-    double *matrix = allocate(span_size(corpus->rows) * span_size(corpus->columns), sizeof *matrix);
+    double *matrix =
+        allocate(span_size(trial->sides.rows) * span_size(trial->sides.columns), sizeof *matrix);
     double *selves = allocate(corpus->document_count, sizeof *selves), *out = matrix;
     for (size_t x = 0; x < corpus->document_count; x++)
         selves[x] = raw_kernel((Definition){trial, false}, x, x);
-    for (size_t x = corpus->rows.begin; x < corpus->rows.end; x++)
-        for (size_t y = corpus->columns.begin; y < corpus->columns.end; y++) {
+    for (size_t x = trial->sides.rows.begin; x < trial->sides.rows.end; x++)
+        for (size_t y = trial->sides.columns.begin; y < trial->sides.columns.end; y++) {
             double value = raw_kernel((Definition){trial, absolute}, x, y);
             *out++ = trial->kernel.normalize ? cosine(value, selves[x], selves[y]) : value;
         }

@@ -38,8 +38,8 @@ void trial_make_corpus(Trial *trial, uint64_t seed, CorpusShape shape) {
     *trial = (Trial){.random = {seed}, .seed = seed, .corpus.factor_count = shape.factors};
     for (size_t i = 0; i < shape.train + shape.input; i++)
         add_document(trial, shape);
-    trial->corpus.rows = (Span){shape.train, shape.train + shape.input};
-    trial->corpus.columns = shape.train ? (Span){0, shape.train} : trial->corpus.rows;
+    trial->sides.rows = (Span){shape.train, shape.train + shape.input};
+    trial->sides.columns = shape.train ? (Span){0, shape.train} : trial->sides.rows;
 }
 
 static void draw_weights(Random *random, double *weights, size_t count) {
@@ -112,7 +112,8 @@ GramJob trial_job(const Trial *trial) {
     static Progress progress;
     return (GramJob){.corpus = &trial->corpus,
                      .kernel = &trial->kernel,
-                     .rows = trial->corpus.rows,
+                     .rows = trial->sides.rows,
+                     .columns = trial->sides.columns,
                      .threads = 1,
                      .memory = (size_t)1 << 30,
                      .progress = &progress};
@@ -145,15 +146,14 @@ double *trial_matrix(const GramJob *job, const Engine *engine, GramEstimate *est
     const Reporter reporter = {0};
     Error error;
     Gram *gram;
-    if (!gram_plan_with(job, job->corpus->columns, engine, &reporter, &gram, &error)) {
+    if (!gram_plan_with(job, job->columns, engine, &reporter, &gram, &error)) {
         ck_assert_msg(error.status == STATUS_USAGE, "%s", error.message);
         return NULL;
     }
-    Collected collected = {
-        allocate(span_size(job->rows) * span_size(job->corpus->columns), sizeof(double)), job->rows,
-        job->rows.begin};
+    Collected collected = {allocate(span_size(job->rows) * span_size(job->columns), sizeof(double)),
+                           job->rows, job->rows.begin};
     RowConsumer consumer = {copy_block, check_order, &collected};
-    ck_assert_msg(gram_prepare(gram, &reporter, &error) && gram_run(gram, &consumer, &error), "%s",
+    ck_assert_msg(gram_prepare(gram, &error) && gram_run(gram, &consumer, &error), "%s",
                   error.message);
     ck_assert_uint_eq(collected.next_row, job->rows.end);
     if (estimate)
@@ -176,7 +176,8 @@ double *reference_matrix(const Trial *trial) {
     Error error;
     Arena scratch;
     Wide parts[MAX_FACTORS] = {{0, 0}};
-    double *matrix = allocate(span_size(corpus->rows) * span_size(corpus->columns), sizeof *matrix);
+    double *matrix =
+        allocate(span_size(trial->sides.rows) * span_size(trial->sides.columns), sizeof *matrix);
     DocumentScales *scales = allocate(corpus->document_count, sizeof *scales);
     ck_assert(kernel_lower(&trial->kernel, corpus, &kernel, &error) &&
               arena_open(&scratch, 16 << 20));
@@ -186,8 +187,8 @@ double *reference_matrix(const Trial *trial) {
         kernel_scales(&kernel, parts, &scales[x]);
     }
     double *out = matrix;
-    for (size_t x = corpus->rows.begin; x < corpus->rows.end; x++)
-        for (size_t y = corpus->columns.begin; y < corpus->columns.end; y++) {
+    for (size_t x = trial->sides.rows.begin; x < trial->sides.rows.end; x++)
+        for (size_t y = trial->sides.columns.begin; y < trial->sides.columns.end; y++) {
             Wide sum = wide_from(0);
             reference_parts(&kernel, x, y, scratch, parts);
             for (size_t p = 0; p < kernel.part_count; p++)
@@ -203,8 +204,8 @@ double *reference_matrix(const Trial *trial) {
 
 void assert_close(const Trial *trial, const GramJob *job, const char *what, const double *got,
                   const double *want, const double *sizes) {
-    size_t columns = span_size(trial->corpus.columns);
-    size_t skipped = (job->rows.begin - trial->corpus.rows.begin) * columns;
+    size_t columns = span_size(trial->sides.columns);
+    size_t skipped = (job->rows.begin - trial->sides.rows.begin) * columns;
     for (size_t i = 0; i < span_size(job->rows) * columns; i++)
         if (!(fabs(got[i] - want[skipped + i]) <= 1e-10 * sizes[skipped + i] + 1e-250))
             ck_abort_msg("seed %llu, %s, instruction set %d: entry %zu,%zu is %.17g, not %.17g",

@@ -12,6 +12,7 @@ typedef struct {
     Random random;
     uint64_t seed;
     Corpus corpus;
+    Sides sides;
     KernelOptions kernel;
     size_t orders[TRIAL_FACTORS];
     double order_weights[TRIAL_ORDER], factor_weights[TRIAL_FACTORS];

@@ -152,7 +152,7 @@ static bool find_named_columns(Reading *reading, const Row *first, Layout *layou
             return false;
     }
     /* A test set may come without the labels that its training set has. */
-    bool test_set = reading->corpus->columns.end > 0;
+    bool test_set = reading->sides.columns.end > 0;
     Wish label = {"--label-from", options->label_from, "label", test_set && layout->header};
     /* Only rows are named in the index, so a training set need not have the column. */
     bool training_set = options->train.count && !test_set;

@@ -45,14 +45,14 @@ static bool encode(const Encoder *encoder, const RowBlock *block, Buffer *text, 
         char *out = line_begin(text, classes_number(sheet->classes, row), count);
         if (!out)
             return FAIL_MEMORY(error);
-        out = print_row_number(out, row - sheet->corpus->rows.begin + 1);
+        out = print_row_number(out, row - sheet->sides.rows.begin + 1);
         *result = line_end(text, print_numbered(encoder->printer, out, values, count));
     }
     return true;
 }
 
 static double size(const Sheet *sheet, double values, double width) {
-    double digits = floor(log10((double)span_size(sheet->corpus->columns))) + 1;
+    double digits = floor(log10((double)span_size(sheet->sides.columns))) + 1;
     return values * (digits + width + 2);
 }
 

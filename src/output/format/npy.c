@@ -11,7 +11,7 @@ static bool begin(Encoder *encoder, Buffer *header) {
     return buffer_append(header, prefix, sizeof prefix) &&
            buffer_printf(header, "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu), }",
                          __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', span_size(sheet->rows),
-                         span_size(sheet->corpus->columns)) &&
+                         span_size(sheet->sides.columns)) &&
            buffer_printf(header, "%*s", (int)(HEADER_BYTES - header->length), "\n");
 }
 

@@ -61,7 +61,7 @@ static bool begin(Encoder *encoder, Buffer *header) {
     (void)header;
     const Sheet *sheet = &encoder->sheet;
     HeatMap *map = encoder->state = allocate_zeroed(1, sizeof *map);
-    if (!map || !lay_out(&map->across, sheet->classes, sheet->corpus->columns) ||
+    if (!map || !lay_out(&map->across, sheet->classes, sheet->sides.columns) ||
         !lay_out(&map->down, sheet->classes, sheet->rows))
         return false;
     map->means = allocate_zeroed(map->across.size * map->down.size, sizeof *map->means);
@@ -141,13 +141,13 @@ static void paint(const HeatMap *map, Range range, unsigned char *out) {
 
 static bool end(Encoder *encoder, Buffer *file) {
     const HeatMap *map = encoder->state;
-    const Corpus *corpus = encoder->sheet.corpus;
+    Sides sides = encoder->sheet.sides;
     double *sample = allocate(SAMPLE_SIZE, sizeof *sample);
     unsigned char *lines = allocate(map->across.size + 1, map->down.size);
     bool ok = sample && lines;
     if (ok) {
         char comment[128];
-        Range range = choose_range(map, span_equal(corpus->rows, corpus->columns), sample);
+        Range range = choose_range(map, span_equal(sides.rows, sides.columns), sample);
         snprintf(comment, sizeof comment, "Linear scale from %.6g (dark) to %.6g (light)",
                  2 * range.low, 2 * range.high);
         paint(map, range, lines);
@@ -167,14 +167,14 @@ static void release(void *state) {
 }
 
 /* Each pixel has its mean, and at the end a shade and up to three deflated copies of it. */
-static size_t state_bytes(const Corpus *corpus) {
-    return side(corpus->rows) * side(corpus->columns) * (sizeof(double) + 4) +
-           2 * corpus->document_count * sizeof(uint16_t) + SAMPLE_SIZE * sizeof(double);
+static size_t state_bytes(const Sheet *sheet) {
+    return side(sheet->sides.rows) * side(sheet->sides.columns) * (sizeof(double) + 4) +
+           2 * sheet->corpus->document_count * sizeof(uint16_t) + SAMPLE_SIZE * sizeof(double);
 }
 
 static double size(const Sheet *sheet, double values, double width) {
     (void)values, (void)width;
-    return (double)(side(sheet->rows) * side(sheet->corpus->columns)) + 4 * PNG_SHADES;
+    return (double)(side(sheet->rows) * side(sheet->sides.columns)) + 4 * PNG_SHADES;
 }
 
 const Format png_format = {
