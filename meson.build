@@ -24,6 +24,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# With a sanitizer's checks in every copy of a template, one file takes minutes to compile.
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DNO_TEMPLATES', language: 'c')
+endif
+
 libraries = [
   dependency('threads'),
   dependency('zlib'),

@@ -5,7 +5,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistri
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=(
     "${build_packages[@]}" check git libsvm-tools liblinear-tools mandoc parallel
-    python3-pytest python3-numpy python3-sklearn python3-matplotlib
+    python3-pytest python3-pytest-xdist python3-numpy python3-sklearn python3-matplotlib
 )
 
 say() {

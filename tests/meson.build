@@ -7,8 +7,15 @@ if python_search.returncode() == 0
   test(
     'pytest',
     find_program(python_search.stdout().strip()),
-    args: ['-m', 'pytest', '-ra', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cli'],
-    env: {'SEQGRAM': seqgram.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'},
+    args: [
+      '-m', 'pytest', '-ra', '-p', 'no:cacheprovider', '--strict-markers', '--numprocesses=logical',
+      meson.current_source_dir() / 'cli',
+    ],
+    env: {
+      'SEQGRAM': seqgram.full_path(),
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'OMP_NUM_THREADS': '1', # every core has a test already, so NumPy's threads would only spin
+    },
     depends: seqgram,
     suite: 'cli',
     priority: 1,

@@ -28,12 +28,12 @@
 #define JOIN(a, b) JOIN_NAMES(a, b)
 #define VARIANT(name) JOIN(name, ISA_NAME)
 
-#ifdef __clang__
-#define UNROLL _Pragma("clang loop unroll(full)")
-#elif defined(__OPTIMIZE__)
-#define UNROLL _Pragma("GCC unroll 12")
-#else
+#if defined(NO_TEMPLATES) || !defined(__OPTIMIZE__)
 #define UNROLL
+#elif defined(__clang__)
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 12")
 #endif
 
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double))));

@@ -39,6 +39,11 @@ class Seqgram:
         return name
 
 
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "threads: keeps several threads busy, so CI runs it under ThreadSanitizer too")
+
+
 @pytest.fixture
 def seqgram(tmp_path):
     return Seqgram(tmp_path)

@@ -13,6 +13,8 @@ from conftest import ROOT
 pytestmark = pytest.mark.skipif(
     bool(os.environ.get("SEQGRAM_SANITIZER")), reason="makes its own builds, without a sanitizer")
 
+# These builds test the packaging, so they need not take a minute over the vector code.
+QUICK_BUILD = {"CFLAGS": "-O0 -DNO_TEMPLATES"}
 PAGES = ["man1/seqgram.1", "man5/seqgram-formats.5", "man7/seqgram-kernels.7"]
 
 
@@ -63,7 +65,7 @@ def test_a_clone_installs_without_the_test_tools(clone, tmp_path):
         (tmp_path / f"{module}.py").write_text("raise ImportError")
     (tmp_path / "no-check.ini").write_text("[binaries]\npkgconfig = 'false'\ncmake = 'false'\n")
     run("meson", "setup", "build", "--buildtype=plain", "--native-file", tmp_path / "no-check.ini",
-        cwd=clone, env={"PYTHONPATH": str(tmp_path)})
+        cwd=clone, env={**QUICK_BUILD, "PYTHONPATH": str(tmp_path)})
     assert run("meson", "introspect", "--tests", "build", cwd=clone).strip() == "[]"
     check_installation(clone, tmp_path)
 
@@ -76,7 +78,7 @@ def test_an_archive_runs_the_demo_and_installs(clone, tmp_path):
     shutil.rmtree(clone)
     [source] = tmp_path.glob("seqgram-*")
 
-    demo = run(source / "scripts/demo", cwd=tmp_path)
+    demo = run(source / "scripts/demo", cwd=tmp_path, env=QUICK_BUILD)
     # Guessing gets 66 of 100 right less than once in 1,000 tries.
     assert int(re.search(r"Accuracy = \S+ \((\d+)/100\)", demo)[1]) >= 66
     assert " -O3 " in (source / "build/compile_commands.json").read_text()

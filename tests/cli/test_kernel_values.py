@@ -145,6 +145,7 @@ def test_features_that_cannot_fit_are_refused_with_an_estimate(seqgram, options)
                      run.stderr)
 
 
+@pytest.mark.threads
 def test_every_budget_gives_the_same_values_or_a_refusal(seqgram):
     """Each document comes twice, so the index is larger than its sample suggests."""
     name = seqgram.write("twice.txt", zipf_text(400, 40, 10 ** 6) * 2)
@@ -185,6 +186,7 @@ def genome(length, seed=0):
     return "".join(random.Random(seed).choices("ACGT", k=length)) + "\n"
 
 
+@pytest.mark.threads
 def test_genomes_share_more_features_than_one_subtotal_holds(seqgram):
     first = genome(150_000).strip()
     documents = [first, first[50_000:] + first[:40_000]]
@@ -208,6 +210,7 @@ def test_a_deep_walk_has_room_when_the_budget_does(seqgram):
     assert run.stdout == "0 1:1\n"
 
 
+@pytest.mark.threads
 def test_idle_threads_take_no_memory_from_an_explanation(seqgram):
     options = [*CHARS, "-n4", "--explain=1,2", "--memory=128M"]
     text = genome(100_000) + genome(100_000, 1)
@@ -222,6 +225,7 @@ def test_a_long_column_needs_no_scratch(seqgram):
     assert matrix == [[approx(13 * comb(300_000, 12), rel=1e-10)]]
 
 
+@pytest.mark.threads
 def test_one_row_against_many_short_columns_fits_a_small_budget(seqgram):
     train = seqgram.write("train.txt", "a b c\n" * 100_000)
     matrix = seqgram.matrix(*WORDS, "--max-gaps=1", "--memory=128M", "--train", train, stdin="a c")
@@ -245,6 +249,7 @@ def assert_same_once_outgrown(seqgram, options, budgets, message):
     pytest.fail("the index always fitted")
 
 
+@pytest.mark.threads
 def test_an_index_that_outgrows_the_budget_gives_way(seqgram):
     name = seqgram.write("deceptive.txt", deceptive_text(200, 2500))
     options = [*WORDS, "-l0", "--order-weights=" + ",".join("1" * 30), name]

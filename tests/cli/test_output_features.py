@@ -5,6 +5,8 @@ import pytest
 
 import samples
 
+pytestmark = pytest.mark.threads
+
 KERNELS = [
     "-n 3 -l 0.7",
     "--order-weights=1,0,2 --penalty=span",

@@ -18,6 +18,8 @@ import pytest
 
 import samples
 
+pytestmark = pytest.mark.threads
+
 SMALL, MATRIX = "a b\nc d\n", "1\t0\n0\t1\n"
 
 

@@ -14,6 +14,8 @@ from sklearn.svm import SVC
 
 import samples
 
+pytestmark = pytest.mark.threads
+
 WORDS = ["--split=chars", "--penalty=span"]
 TEXT_FORMATS = ["dense", "csv", "libsvm", "features"]
 

@@ -1,4 +1,4 @@
-/* A libFuzzer target for every reader. To run it:
+/* A libFuzzer target for every reader. CI gives it a short, seeded run. For a long one:
  *
  *     CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
  *         -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -g'

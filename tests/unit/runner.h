@@ -8,6 +8,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* The name of the one case of each suite that CI runs under ThreadSanitizer. */
+#define THREADS_CASE "threads"
+
 Suite *test_suite(void);
 
 typedef struct {

@@ -75,7 +75,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, size_products_are_checked);
     tcase_add_test(tests, vocabulary_numbers_by_first_sight);
     tcase_add_test(tests, wide_numbers_pass_a_double);
-    tcase_add_test(tests, the_earliest_failure_is_reported);
     suite_add_tcase(suite, tests);
+    TCase *threads = tcase_create(THREADS_CASE);
+    tcase_add_test(threads, the_earliest_failure_is_reported);
+    suite_add_tcase(suite, threads);
     return suite;
 }

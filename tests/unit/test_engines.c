@@ -233,11 +233,13 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, long_documents_by_features, 0, 24);
     tcase_add_loop_test(tests, wide_windows_and_long_phrases, 0, 64);
     tcase_add_loop_test(tests, extreme_weights, 0, 200);
-    tcase_add_loop_test(tests, many_documents_on_any_threads, 0, 24);
-    tcase_add_loop_test(tests, a_small_budget_streams_the_same_values, 0, 2);
-    tcase_add_test(tests, cosines_need_no_table);
     tcase_add_loop_test(tests, shards_cover_the_rows_once, 0, 12);
     tcase_add_test(tests, keys_sort_as_qsort_does);
     suite_add_tcase(suite, tests);
+    TCase *threads = tcase_create(THREADS_CASE);
+    tcase_add_loop_test(threads, many_documents_on_any_threads, 0, 24);
+    tcase_add_loop_test(threads, a_small_budget_streams_the_same_values, 0, 2);
+    tcase_add_test(threads, cosines_need_no_table);
+    suite_add_tcase(suite, threads);
     return suite;
 }
