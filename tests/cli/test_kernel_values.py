@@ -145,7 +145,6 @@ def test_features_that_cannot_fit_are_refused_with_an_estimate(seqgram, options)
                      run.stderr)
 
 
-@pytest.mark.threads
 def test_every_budget_gives_the_same_values_or_a_refusal(seqgram):
     """Each document comes twice, so the index is larger than its sample suggests."""
     name = seqgram.write("twice.txt", zipf_text(400, 40, 10 ** 6) * 2)

@@ -133,13 +133,18 @@ static void check_any_layout(const Trial *trial, const Engine *engine, const dou
     free(shard);
 }
 
+/* A round meets every kernel in every shape. The first has few symbols, since a large spectrum
+ * takes minutes under ThreadSanitizer. */
+enum { ROUND = 12 };
+
 START_TEST(many_documents_on_any_threads) {
     static const size_t shapes[][2] = {{0, 611}, {1300, 5}, {150, 333}};
     Trial trial;
     KernelKind kind = (KernelKind)(_i % 4);
     const size_t *shape = shapes[_i % 3];
-    trial_make_corpus(&trial, (uint64_t)_i,
-                      (CorpusShape){factors_for(kind), shape[0], shape[1], 10, 30});
+    trial_make_corpus(
+        &trial, (uint64_t)_i,
+        (CorpusShape){factors_for(kind), shape[0], shape[1], 10, _i < ROUND ? 8 : 30});
     trial_draw_kernel(&trial, kind, 3, 4);
     double *want = reference_matrix(&trial);
     for (size_t e = 0; e < ENGINE_COUNT; e++)
@@ -233,11 +238,12 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, long_documents_by_features, 0, 24);
     tcase_add_loop_test(tests, wide_windows_and_long_phrases, 0, 64);
     tcase_add_loop_test(tests, extreme_weights, 0, 200);
+    tcase_add_loop_test(tests, many_documents_on_any_threads, ROUND, 2 * ROUND);
     tcase_add_loop_test(tests, shards_cover_the_rows_once, 0, 12);
     tcase_add_test(tests, keys_sort_as_qsort_does);
     suite_add_tcase(suite, tests);
     TCase *threads = tcase_create(THREADS_CASE);
-    tcase_add_loop_test(threads, many_documents_on_any_threads, 0, 24);
+    tcase_add_loop_test(threads, many_documents_on_any_threads, 0, ROUND);
     tcase_add_loop_test(threads, a_small_budget_streams_the_same_values, 0, 2);
     tcase_add_test(threads, cosines_need_no_table);
     suite_add_tcase(suite, threads);
