@@ -37,6 +37,6 @@ libraries = [
 ]
 
 subdir('src')
-seqgram = executable('seqgram', 'src/main.c', dependencies: cli, install: true)
+seqgram = executable('seqgram', 'src/main.c', matrix_sources, dependencies: cli, install: true)
 subdir('man')
 subdir('tests')

@@ -1,27 +1,20 @@
-#include "cli/help.h"
-#include "cli/process.h"
-#include "cli/run.h"
+#include "cli/matrix/run.h"
+#include "cli/program.h"
 
-static bool obey(Arguments *arguments, Console *console, Error *error) {
-    if (given(arguments, OPT_HELP))
-        return print_help(error);
-    if (given(arguments, OPT_VERSION))
-        return print_version(error);
-    Settings settings = {0};
-    Request request;
-    return settings_load(&settings, arguments, error) && request_make(&request, arguments, error) &&
-           run_request(&request, &settings, console, error);
-}
+static const char introduction[] =
+    "Usage: seqgram [OPTION]... [--train=TRAIN] [INPUT]...\n"
+    "Write the Gram matrix of the documents in INPUT under a sequence kernel.\n"
+    "With no INPUT, or with -, read standard input. Defaults are in brackets.\n";
+
+static const char examples[] =
+    "\nThe manual is seqgram(1), seqgram-formats(5) and seqgram-kernels(7).\n"
+    "\nExamples:\n"
+    "  seqgram --split=chars -n 5 -N -o matrix.npy texts.txt\n"
+    "  seqgram -k factored -N --save-settings=kernel.txt -o train.svm train.tsv\n"
+    "  seqgram --settings=kernel.txt -o test.svm test.tsv\n"
+    "  svm-train -t 4 train.svm model && svm-predict test.svm model predictions\n";
 
 int main(int argc, char **argv) {
-    Console console = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    Pool pool = {0};
-    Arguments arguments = {.pool = &pool};
-    Error error = {.status = STATUS_FAILED};
-    bool ok = process_prepare(&error) && arguments_parse(&arguments, argc, argv, &error) &&
-              obey(&arguments, &console, &error);
-    if (!ok)
-        console_error(&console, &error);
-    pool_free(&pool);
-    return ok ? STATUS_OK : (int)error.status;
+    static const Program program = {"seqgram", PURPOSE_MATRIX, introduction, examples};
+    return program_run(&program, run_matrix, argc, argv);
 }

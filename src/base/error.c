@@ -12,14 +12,28 @@ void error_set(Error *error, Status status, const char *format, ...) {
     error->remedy = REMEDY_NONE;
 }
 
-void report(const Reporter *reporter, ReportLevel level, const char *format, ...) {
+__attribute__((format(printf, 4, 0))) static void tell(const Reporter *reporter, ReportLevel level,
+                                                       Remedy remedy, const char *format,
+                                                       va_list arguments) {
     char message[MESSAGE_SIZE];
+    vsnprintf(message, sizeof message, format, arguments);
+    if (reporter->say)
+        reporter->say(reporter->context, level, message, remedy);
+}
+
+void report(const Reporter *reporter, ReportLevel level, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    tell(reporter, level, REMEDY_NONE, format, arguments);
     va_end(arguments);
-    if (reporter->say)
-        reporter->say(reporter->context, level, message);
+}
+
+void report_with(const Reporter *reporter, ReportLevel level, Remedy remedy, const char *format,
+                 ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(reporter, level, remedy, format, arguments);
+    va_end(arguments);
 }
 
 SizeText size_text(double bytes) {

@@ -13,7 +13,8 @@ enum { MESSAGE_SIZE = 8192 };
 /* The values are the program's exit statuses. */
 typedef enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 
-/* What a user can do about a failure. Each program words it in terms of its own options. */
+/* What a user can do about a failure or a warning. Each program words it in terms of its own
+ * options. */
 typedef enum {
     REMEDY_NONE,
     REMEDY_USE_LESS_MEMORY,
@@ -28,6 +29,13 @@ typedef enum {
     REMEDY_ANY_ISA,
     REMEDY_NORMALIZE,
     REMEDY_NORMALIZED_MATRIX,
+
+    /* Of labels and outputs. */
+    REMEDY_GIVE_LABELS,
+    REMEDY_GIVE_LABELS_TO_TRAIN_OR_SCORE,
+    REMEDY_GIVE_COLUMN_LABELS,
+    REMEDY_LIST_CLASSES,
+    REMEDY_RAISE_FILE_LIMIT,
 } Remedy;
 
 /* The message reads "FILE:LINE: cause", and without a remedy goes on "; what to do". */
@@ -57,11 +65,13 @@ typedef enum {
 
 /* Called from the main thread only. A zeroed Reporter says nothing. */
 typedef struct {
-    void (*say)(void *context, ReportLevel level, const char *message);
+    void (*say)(void *context, ReportLevel level, const char *message, Remedy remedy);
     void *context;
 } Reporter;
 
 void report(const Reporter *reporter, ReportLevel level, const char *format, ...) PRINTF_LIKE(3);
+void report_with(const Reporter *reporter, ReportLevel level, Remedy remedy, const char *format,
+                 ...) PRINTF_LIKE(4);
 
 /* A byte count for a message, such as "1.5G", in powers of 1024. */
 typedef struct {

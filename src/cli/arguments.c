@@ -4,6 +4,7 @@
 #include "cli/values.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +20,14 @@ typedef struct {
 
 /* The leading "-" lets options follow inputs whatever POSIXLY_CORRECT says, and the ":" leaves the
  * messages to us. */
-static Grammar make_grammar(void) {
+static Grammar make_grammar(const Program *program) {
     Grammar grammar = {.shorts = "-:"};
     char *next = strchr(grammar.shorts, '\0');
-    for (int id = 0; id < OPTION_COUNT; id++) {
+    for (int id = 0, count = 0; id < OPTION_COUNT; id++) {
         const Option *option = &option_table[id];
-        grammar.longs[id] = (struct option){
+        if (!program_takes(program, (OptionId)id))
+            continue;
+        grammar.longs[count++] = (struct option){
             option->name, option->value ? required_argument : no_argument, NULL, LONG_CODE + id};
         if (option->letter)
             *next++ = option->letter;
@@ -48,29 +51,47 @@ static size_t common_prefix(const char *a, const char *b) {
     return length;
 }
 
+/* The one oldest option that starts with the name in `word`, or OPTION_COUNT. */
+static OptionId oldest_abbreviated(const Program *program, const char *word) {
+    size_t typed = strcspn(word + 2, "=");
+    OptionId found = OPTION_COUNT;
+    unsigned oldest = UINT_MAX;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option *option = &option_table[id];
+        if (!program_takes(program, id) || strncmp(word + 2, option->name, typed) != 0 ||
+            option->since > oldest)
+            continue;
+        found = option->since < oldest ? id : OPTION_COUNT;
+        oldest = option->since;
+    }
+    return found;
+}
+
 /* Suggests the options that start most like `word`, which begins with two dashes. */
-static bool refuse_unknown(const char *word, Error *error) {
+static bool refuse_unknown(const Program *program, const char *word, Error *error) {
     size_t typed = strcspn(word + 2, "="), best = 0, count = 0;
     const char *alike[OPTION_COUNT];
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        size_t length = common_prefix(word + 2, option_table[id].name);
+        size_t length =
+            program_takes(program, id) ? common_prefix(word + 2, option_table[id].name) : 0;
         if (length > best)
             best = length, count = 0;
         if (length == best)
             alike[count++] = option_table[id].name;
     }
     if (best == 0 || (best < SHORTEST_LIKENESS && best < typed))
-        return FAIL_USAGE(error, "%.*s: unknown option; see seqgram --help", (int)typed + 2, word);
+        return FAIL_USAGE(error, "%.*s: unknown option; see %s --help", (int)typed + 2, word,
+                          program->name);
     return FAIL_USAGE(error, "%.*s: %s option; did you mean %s?", (int)typed + 2, word,
                       best == typed ? "ambiguous" : "unknown", either(alike, count, "--").text);
 }
 
-static bool refuse_option(const char *word, Error *error) {
+static bool refuse_option(const Program *program, const char *word, Error *error) {
     if (optopt == 0)
-        return refuse_unknown(word, error);
+        return refuse_unknown(program, word, error);
     OptionId id = option_coded(optopt);
-    if (id == OPTION_COUNT)
-        return FAIL_USAGE(error, "-%c: unknown option; see seqgram --help", optopt);
+    if (id == OPTION_COUNT || !program_takes(program, id))
+        return FAIL_USAGE(error, "-%c: unknown option; see %s --help", optopt, program->name);
     const Option *option = &option_table[id];
     if (!option->value)
         return FAIL_USAGE(error, "--%s takes no value; give it alone", option->name);
@@ -120,15 +141,26 @@ static bool add_input(Arguments *arguments, const char *path, Error *error) {
     return pool_append(arguments->pool, &arguments->inputs, path) || FAIL_MEMORY(error);
 }
 
+/* getopt_long has refused the word before optind. If only newer options make that ambiguous, it is
+ * spelt out and read again. */
+static bool spell_out(Arguments *arguments, char **argv, Error *error) {
+    const char *word = argv[optind - 1];
+    OptionId id = optopt ? OPTION_COUNT : oldest_abbreviated(arguments->program, word);
+    if (id == OPTION_COUNT)
+        return refuse_option(arguments->program, word, error);
+    argv[--optind] =
+        pool_printf(arguments->pool, "--%s%s", option_table[id].name, word + strcspn(word, "="));
+    return argv[optind] || FAIL_MEMORY(error);
+}
+
 bool arguments_parse(Arguments *arguments, int argc, char **argv, Error *error) {
-    Grammar grammar = make_grammar();
+    Grammar grammar = make_grammar(arguments->program);
     for (int code; (code = getopt_long(argc, argv, grammar.shorts, grammar.longs, NULL)) != -1;) {
         OptionId id = option_coded(code);
         const char *value = optarg ? optarg : "";
-        if (code != OPERAND && id == OPTION_COUNT)
-            return refuse_option(argv[optind - 1], error);
-        if (code == OPERAND ? !add_input(arguments, value, error)
-                            : !arguments_add(arguments, id, value, error))
+        if (code == OPERAND      ? !add_input(arguments, value, error)
+            : id == OPTION_COUNT ? !spell_out(arguments, argv, error)
+                                 : !arguments_add(arguments, id, value, error))
             return false;
         if (id == OPT_HELP || id == OPT_VERSION)
             return true;

@@ -8,10 +8,11 @@
 typedef struct {
     TextList values[OPTION_COUNT]; /* a switch that is on has one, which is empty */
     TextList inputs;
+    const Program *program;
     Pool *pool;
 } Arguments;
 
-/* `arguments` is zeroed but for its pool. Reading stops at --help or --version. */
+/* `arguments` is zeroed but for its program and pool. Reading stops at --help or --version. */
 MUST_CHECK bool arguments_parse(Arguments *arguments, int argc, char **argv, Error *error);
 
 /* An option that does not repeat may be given again only with the same value. */

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { PART_BYTES = 512 }; /* more than a program's name or a remedy takes */
+
 static void show_status(Console *console, const char *text) {
     if (console->status_width || *text)
         fprintf(stderr, "\r%-*s%s", console->status_width, text, *text ? "" : "\r");
@@ -18,11 +20,16 @@ void console_status(Console *console, const char *text) {
     pthread_mutex_unlock(&console->lock);
 }
 
+static char *append_escaped(char *end, const char *text, size_t most) {
+    return escape_message(end, text, strnlen(text, most));
+}
+
 /* In one write, so that the lines of jobs that share a log do not mix. */
-static void print_line(Console *console, const char *prefix, const char *message) {
-    char line[ESCAPE_GROWTH * MESSAGE_SIZE + 64];
-    char *end = stpcpy(stpcpy(line, "seqgram: "), prefix);
-    end = escape_message(end, message, strnlen(message, MESSAGE_SIZE));
+static void print_line(Console *console, const char *prefix, const char *message, Remedy remedy) {
+    char line[ESCAPE_GROWTH * (MESSAGE_SIZE + 3 * PART_BYTES)];
+    char *end = stpcpy(stpcpy(append_escaped(line, console->program, PART_BYTES), ": "), prefix);
+    end = stpcpy(append_escaped(end, message, MESSAGE_SIZE), remedy ? "; " : "");
+    end = append_escaped(end, remedy_text(remedy), PART_BYTES);
     *end++ = '\n';
     pthread_mutex_lock(&console->lock);
     show_status(console, "");
@@ -30,10 +37,10 @@ static void print_line(Console *console, const char *prefix, const char *message
     pthread_mutex_unlock(&console->lock);
 }
 
-static void say(void *context, ReportLevel level, const char *message) {
+static void say(void *context, ReportLevel level, const char *message, Remedy remedy) {
     Console *console = context;
     if (level == REPORT_DETAIL ? console->verbose : !console->quiet)
-        print_line(console, level == REPORT_WARNING ? "warning: " : "", message);
+        print_line(console, level == REPORT_WARNING ? "warning: " : "", message, remedy);
 }
 
 Reporter console_reporter(Console *console) {
@@ -41,14 +48,11 @@ Reporter console_reporter(Console *console) {
 }
 
 void console_error(Console *console, const Error *error) {
-    char text[2 * MESSAGE_SIZE];
-    snprintf(text, sizeof text, "%s%s%s", error->message, error->remedy ? "; " : "",
-             remedy_text(error->remedy));
-    print_line(console, "", text);
+    print_line(console, "", error->message, error->remedy);
 }
 
 void console_log(Console *console, const char *text) {
-    print_line(console, "", text);
+    print_line(console, "", text, REMEDY_NONE);
 }
 
 DurationText duration_text(double seconds) {

@@ -6,9 +6,10 @@
 
 #include <pthread.h>
 
-/* Start with the lock initialised and all else zeroed. */
+/* Start with the lock initialised, the program named, and all else zeroed. */
 typedef struct {
     pthread_mutex_t lock;
+    const char *program;
     bool quiet, verbose;
     int status_width; /* of the unfinished line on the terminal */
 } Console;

@@ -1,25 +1,10 @@
 #include "cli/help.h"
 
-#include "cli/options.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 80, NAME_WIDTH = 20 };
-
-static const char introduction[] =
-    "Usage: seqgram [OPTION]... [--train=TRAIN] [INPUT]...\n"
-    "Write the Gram matrix of the documents in INPUT under a sequence kernel.\n"
-    "With no INPUT, or with -, read standard input. Defaults are in brackets.\n";
-
-static const char examples[] =
-    "\nThe manual is seqgram(1), seqgram-formats(5) and seqgram-kernels(7).\n"
-    "\nExamples:\n"
-    "  seqgram --split=chars -n 5 -N -o matrix.npy texts.txt\n"
-    "  seqgram -k factored -N --save-settings=kernel.txt -o train.svm train.tsv\n"
-    "  seqgram --settings=kernel.txt -o test.svm test.tsv\n"
-    "  svm-train -t 4 train.svm model && svm-predict test.svm model predictions\n";
 
 static void describe(const Option *option) {
     char name[64];
@@ -33,15 +18,15 @@ static void describe(const Option *option) {
 }
 
 /* Describes the common options, and names the rest. */
-static void print_group(const char *title, OptionId begin, OptionId end) {
+static void print_group(const Program *program, const char *title, OptionId begin, OptionId end) {
     static const char lead[] = "  also:";
     printf("\n%s:\n", title);
     for (OptionId id = begin; id < end; id++)
-        if (option_table[id].help)
+        if (option_table[id].help && program_takes(program, id))
             describe(&option_table[id]);
     int column = printf("%s", lead);
     for (OptionId id = begin; id < end; id++) {
-        if (option_table[id].help)
+        if (option_table[id].help || !program_takes(program, id))
             continue;
         if (column + (int)(strlen(" --") + strlen(option_table[id].name)) > PAGE_WIDTH)
             column = printf("\n%*s", (int)strlen(lead), "") - 1;
@@ -50,18 +35,18 @@ static void print_group(const char *title, OptionId begin, OptionId end) {
     putchar('\n');
 }
 
-bool print_help(Error *error) {
-    fputs(introduction, stdout);
-    print_group("Kernel", OPT_KERNEL, OPT_TRAIN);
-    print_group("Input", OPT_TRAIN, OPT_OUTPUT);
-    print_group("Output", OPT_OUTPUT, OPT_THREADS);
-    print_group("Running", OPT_THREADS, OPTION_COUNT);
-    fputs(examples, stdout);
+bool print_help(const Program *program, Error *error) {
+    fputs(program->introduction, stdout);
+    print_group(program, "Kernel", OPT_KERNEL, OPT_TRAIN);
+    print_group(program, "Input", OPT_TRAIN, OPT_OUTPUT);
+    print_group(program, "Output", OPT_OUTPUT, OPT_THREADS);
+    print_group(program, "Running", OPT_THREADS, OPTION_COUNT);
+    fputs(program->examples, stdout);
     return finish_printing(error);
 }
 
-bool print_version(Error *error) {
-    puts("seqgram " SEQGRAM_VERSION);
+bool print_version(const Program *program, Error *error) {
+    printf("%s " SEQGRAM_VERSION "\n", program->name);
     return finish_printing(error);
 }
 

@@ -3,9 +3,10 @@
 #define SEQGRAM_CLI_HELP_H
 
 #include "base/error.h"
+#include "cli/options.h"
 
-MUST_CHECK bool print_help(Error *error);
-MUST_CHECK bool print_version(Error *error);
+MUST_CHECK bool print_help(const Program *program, Error *error);
+MUST_CHECK bool print_version(const Program *program, Error *error);
 
 /* Finds whether all that was printed got through. */
 MUST_CHECK bool finish_printing(Error *error);

@@ -1,10 +1,8 @@
+# What any of the programs can use.
 cli_sources = files(
   'arguments.c',
   'checksum.c',
-  'conflicts.c',
   'console.c',
-  'forecast.c',
-  'guards.c',
   'help.c',
   'kernel_options.c',
   'options.c',
@@ -12,12 +10,13 @@ cli_sources = files(
   'paths.c',
   'pool.c',
   'process.c',
+  'program.c',
   'remedies.c',
   'request.c',
   'resources.c',
-  'run.c',
   'settings_read.c',
   'settings_write.c',
+  'validate.c',
   'values.c',
   'watcher.c',
 )
@@ -26,6 +25,9 @@ cli = declare_dependency(
   link_with: static_library('cli', cli_sources, dependencies: core),
   dependencies: core,
 )
+
+# What only seqgram needs.
+matrix_sources = files('forecast.c', 'matrix/hazards.c', 'matrix/run.c')
 
 install_data(
   'completion.bash',

@@ -63,6 +63,9 @@ typedef enum {
     OPTION_COUNT
 } OptionId;
 
+/* What a program makes. An option with a purpose is only for the programs that have it. */
+typedef enum { PURPOSE_ANY, PURPOSE_MATRIX } Purpose;
+
 typedef struct {
     const char *name;
     const char *value;          /* what --help calls it; NULL for a switch */
@@ -70,13 +73,26 @@ typedef struct {
     const char *const *choices; /* NULL, or the valid values in their enum's order, then NULL */
     const char *fallback;       /* the default, if it is a fixed value */
     unsigned kernels;           /* a bit for each KernelKind that can use it; 0 for all */
-    char letter;                /* or 0 */
+    Purpose purpose;
+    unsigned since; /* how many releases lacked it; an abbreviation means the oldest that it fits */
+    char letter;    /* or 0 */
     bool repeats;
     bool saved;      /* it shapes the columns, so a settings file fixes it */
     bool reads_file; /* its value holds the path of an input */
 } Option;
 
 extern const Option option_table[OPTION_COUNT];
+
+/* What sets one program's command line apart from another's. */
+typedef struct {
+    const char *name;
+    Purpose purpose;
+    const char *introduction, *examples; /* of --help */
+} Program;
+
+static inline bool program_takes(const Program *program, OptionId id) {
+    return option_table[id].purpose == PURPOSE_ANY || option_table[id].purpose == program->purpose;
+}
 
 /* OPTION_COUNT if there is none. */
 OptionId option_named(const char *name);

@@ -15,6 +15,14 @@ static const char *const texts[] = {
     [REMEDY_NORMALIZE] = "add --normalize, or lower the order or the weights",
     [REMEDY_NORMALIZED_MATRIX] =
         "lower the order or the weights, or write a matrix with --normalize",
+
+    [REMEDY_GIVE_LABELS] = "give the classes with --labels or --label-from",
+    [REMEDY_GIVE_LABELS_TO_TRAIN_OR_SCORE] =
+        "that serves for predicting, but to train or to score give them with --labels",
+    [REMEDY_GIVE_COLUMN_LABELS] = "give them with --train-labels",
+    [REMEDY_LIST_CLASSES] = "--index lists them all",
+    [REMEDY_RAISE_FILE_LIMIT] =
+        "raise the file size limit (ulimit -f), or split the job with --shard",
 };
 
 const char *remedy_text(Remedy remedy) {

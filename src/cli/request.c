@@ -1,8 +1,8 @@
 #include "cli/request.h"
 
-#include "cli/conflicts.h"
 #include "cli/kernel_options.h"
 #include "cli/resources.h"
+#include "cli/validate.h"
 #include "cli/values.h"
 
 #include <float.h>
@@ -131,5 +131,5 @@ bool request_make(Request *request, const Arguments *arguments, Error *error) {
     return read_kernel_options(arguments, &request->kernel, error) &&
            read_run_options(arguments, request, error) &&
            read_input_options(arguments, request, error) &&
-           read_output_options(arguments, request, error) && check_conflicts(request, error);
+           read_output_options(arguments, request, error) && validate_request(request, error);
 }

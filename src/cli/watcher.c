@@ -26,7 +26,8 @@ static void show(Watcher *watcher, double share, const char *remark) {
         return;
     }
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
-    snprintf(line, sizeof line, "seqgram: [%-*s] %d%%%s", BAR_WIDTH, bar, percent, remark);
+    snprintf(line, sizeof line, "%s: [%-*s] %d%%%s", watcher->console->program, BAR_WIDTH, bar,
+             percent, remark);
     console_status(watcher->console, line);
 }
 

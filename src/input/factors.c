@@ -40,9 +40,6 @@ static bool choose_factors(Reading *reading) {
     Shape shape = reading->shape;
     size_t usual = shape.conllu ? USUAL_CONLLU_FACTORS : shape.columns;
     size_t count = names.count ? names.count : reading->options->single_factor ? 1 : usual;
-    if (count > MAX_FACTORS)
-        return FAIL_USAGE(reading->error, "--factors names over %d factors, which is the limit",
-                          MAX_FACTORS);
     for (size_t d = 0; d < count; d++) {
         size_t *column = &corpus->factors[d].column;
         *column = d + 1 + (shape.conllu ? CONLLU_FORM : 0);

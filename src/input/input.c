@@ -1,9 +1,8 @@
 #include "input/input.h"
 
-#include "input/format/format.h"
-#include "input/guards.h"
+#include "input/format/readers.h"
 #include "input/lists.h"
-#include "input/validate.h"
+#include "input/review.h"
 #include "input/vectors.h"
 
 /* One INPUT or TRAIN, which may be a folder. */
@@ -13,7 +12,7 @@ typedef struct {
     bool last;
 } Argument;
 
-static bool choose_format(const Argument *argument, const Format **format) {
+static bool choose_format(const Argument *argument, const FormatReader **format) {
     Reading *reading = argument->reading;
     InputFormat choice = reading->options->format;
     if (!choice && reading->path_in_folder.length)
@@ -28,7 +27,7 @@ static bool choose_format(const Argument *argument, const Format **format) {
     return !option || !argument->last ||
            FAIL_USAGE(reading->error,
                       "%s: read as %s, which cannot use %s; leave it out, or give --input-format",
-                      stream_name(argument->path), (*format)->name, option);
+                      intake_name(argument->path), (*format)->name, option);
 }
 
 static Slice path_within(const char *path, const char *folder) {
@@ -41,14 +40,14 @@ static bool read_path(void *context, const char *path, Error *error) {
     Reading *reading = argument->reading;
     const InputOptions *options = reading->options;
     Source *source = &reading->source;
-    const char *name = stream_name(path);
+    const char *name = intake_name(path);
     if (!vocabulary_add(&reading->corpus->sources, name, strlen(name), &reading->source_symbol))
         return FAIL_MEMORY(error);
     reading->path_in_folder = path_within(path, argument->path);
     SourceOptions how = {.encoding = options->encoding,
                          .keep_strays = options->split == SPLIT_BYTES,
                          .memory = options->memory};
-    const Format *format;
+    const FormatReader *format;
     bool ok = source_open(source, path, how, error) && choose_format(argument, &format) &&
               format->read(reading) && reading_check_memory(reading, source, 0);
     reading_tally(reading, &reading->strays, source->first_stray_line, source->decoder.strays);
@@ -65,7 +64,7 @@ static bool read_argument(Argument argument) {
         return false;
     documents = corpus->document_count - documents;
     tokens = corpus->token_count - tokens;
-    const char *name = stream_name(argument.path);
+    const char *name = intake_name(argument.path);
     if (!documents)
         return FAIL(reading->error, "%s: no documents; check that this is the right input", name);
     report(reading->reporter, REPORT_DETAIL, "%s: read as %s: %zu document%s, %zu token%s", name,
@@ -114,11 +113,17 @@ static bool read_all(Reading *reading) {
     return check_findings(reading) && guard_corpus(reading) && read_vectors(reading);
 }
 
+static bool check_format(const InputOptions *options, Error *error) {
+    const FormatReader *format = format_of(options->format);
+    const char *option = options->format ? format_unusable_option(options, format->options) : NULL;
+    return !option || FAIL_USAGE(error, "the input format %s cannot use %s; leave it out",
+                                 format->name, option);
+}
+
 bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus, Sides *sides,
                 Error *error) {
     Reading reading = {.options = options, .reporter = reporter, .corpus = corpus, .error = error};
-    bool ok =
-        validate_input_options(options, error) && reading_start(&reading) && read_all(&reading);
+    bool ok = check_format(options, error) && reading_start(&reading) && read_all(&reading);
     *sides = reading.sides;
     reading_free(&reading);
     return ok;

@@ -1,7 +1,7 @@
 #include "input/lists.h"
 
 #include "input/format/survey.h"
-#include "input/guards.h"
+#include "input/review.h"
 
 static void close_list(const Reading *reading, Source *source, bool ok) {
     if (ok)

@@ -26,11 +26,6 @@ typedef struct {
     Buffer numbers;
 } Loader;
 
-const char *vectors_path(const char *argument) {
-    const char *sign = strchr(argument, '=');
-    return sign && sign != argument && sign[1] ? sign + 1 : NULL;
-}
-
 /* word2vec and fastText start with "COUNT DIMENSION", and GloVe with a vector. */
 static bool read_shape(Loader *loader) {
     Source preview;
@@ -224,7 +219,7 @@ bool read_vectors(Reading *reading) {
     for (size_t i = 0; i < arguments.count; i++) {
         Factor *factor;
         if (!find_factor(reading, arguments.items[i], &factor) ||
-            !load(reading, factor, vectors_path(arguments.items[i])))
+            !load(reading, factor, strchr(arguments.items[i], '=') + 1))
             return false;
     }
     return true;

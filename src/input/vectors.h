@@ -4,9 +4,6 @@
 
 #include "input/reading.h"
 
-/* The FILE of FACTOR=FILE, or NULL if it is not written so. */
-const char *vectors_path(const char *argument);
-
 /* Loads the vectors of the symbols that the corpus has, for each FACTOR=FILE of the options. */
 MUST_CHECK bool read_vectors(Reading *reading);
 

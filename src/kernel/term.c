@@ -5,26 +5,6 @@
 
 #include <stdlib.h>
 
-static bool check_lists(const KernelOptions *options, size_t factors, Error *error) {
-    const char *plural = factors == 1 ? "" : "s";
-    if (factors > 1 && options->kind != KERNEL_COMBINED && options->kind != KERNEL_FACTORED)
-        return FAIL_USAGE(error,
-                          "this kernel reads one factor, not %zu; name one with --factors, or use "
-                          "--kernel=combined or --kernel=factored",
-                          factors);
-    if (options->factor_weights && options->factor_weight_count != factors)
-        return FAIL_USAGE(error,
-                          "--weights lists %zu, but the input has %zu factor%s in use; give a "
-                          "weight for each, or choose factors with --factors",
-                          options->factor_weight_count, factors, plural);
-    if (options->order_count > 1 && options->order_count != factors)
-        return FAIL_USAGE(error,
-                          "--order lists %zu, but the input has %zu factor%s in use; give one "
-                          "order, or one for each factor",
-                          options->order_count, factors, plural);
-    return true;
-}
-
 static double factor_weight(const KernelOptions *options, size_t factor) {
     return options->factor_weights ? options->factor_weights[factor] : 1;
 }
@@ -132,8 +112,6 @@ static void group_parts(Kernel *kernel, const KernelOptions *options, const Corp
 
 bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *kernel,
                   Error *error) {
-    if (!check_lists(options, corpus->factor_count, error))
-        return false;
     bool combined = options->kind == KERNEL_COMBINED;
     size_t count = combined ? corpus->factor_count : 1;
     size_t longest = corpus_longest(corpus, (Span){0, corpus->document_count});

@@ -16,8 +16,6 @@ static const char *cure(int code) {
     case ENOSPC:
     case EDQUOT:
         return "free some space, or write elsewhere";
-    case EFBIG:
-        return "raise the file size limit (ulimit -f), or split the job with --shard";
     case ENOENT:
         return "create its folder first";
     case EISDIR:
@@ -28,6 +26,9 @@ static const char *cure(int code) {
 }
 
 static bool fail(const Sink *sink, int code, Error *error) {
+    if (code == EFBIG)
+        return FAIL_WITH(error, REMEDY_RAISE_FILE_LIMIT, "%s: cannot write: %s", sink->name,
+                         strerror(code));
     return FAIL(error, "%s: cannot write: %s; %s", sink->name, strerror(code), cure(code));
 }
 

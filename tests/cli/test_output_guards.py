@@ -75,8 +75,8 @@ def test_positive(seqgram, labels, train, positive, classes):
 
 
 @pytest.mark.parametrize("labels, train, message", [
-    ("a b", None, "no document has this label; choose from a, b"),
-    ("A", "a b", "no training document has this label"),
+    ("a b", None, "no document has the positive label 'A'; choose from a, b"),
+    ("A", "a b", "no training document has the positive label"),
     ("", None, "have no labels"),
 ])
 def test_positive_must_occur(seqgram, labels, train, message):

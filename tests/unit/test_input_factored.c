@@ -46,7 +46,6 @@ static const Case cases[] = {
     {"<s>\na\tA\n</s>\n<s id=\"2\">\nb\tB\n<s>\nc\tC\n", "a|A == {2} b|B == c|C", DEFAULTS},
     {"a\tN\n.\t$.\nb\tN\n", "a|N .|$. == b|N", {.sentence_end = "$."}},
     {"a N\n. SENT\nb N\n", "a|n .|sent == b|n", {.sentence_end = "SENT", .lowercase = true}},
-    {"a\tN\n", "?--sentence-end is empty", {.sentence_end = ""}},
     {"# newdoc id = d\na\n\nb\n# newdoc\n# newdoc\nc\n", "{d} a // b == == c", BY_DOCUMENT},
     {"-DOCSTART- -X- O\n\na A O\n\nb B O\n\n-DOCSTART- -X- O\n\n- C O\n", "a|A|O // b|B|O == -|C|O",
      BY_DOCUMENT},

@@ -16,7 +16,6 @@ static const Case cases[] = {
     {"aß", "a s s", {.split = SPLIT_CHARS, .lowercase = true}},
     {"ab a", "a|a b|b ~|~ a|a", {.split = SPLIT_CHARS, .factors = LIST("1", "1")}},
     {"a b", "?--factors names '2'", {.factors = LIST("2")}},
-    {"a b", "?needs --split=words", {.split = SPLIT_CHARS, .keep_punctuation = true}},
 
     /* Sentences. */
     {"One. Two! Three? Four… Five", "One // Two // Three // Four // Five", DEFAULTS},
@@ -43,8 +42,6 @@ static const Case cases[] = {
     {"a\nb \xe9 c", "!:2: not valid UTF-8", {.encoding = "UTF-8"}},
     {"a \xf5\x80\x80\x80", "!:1: not valid UTF-8", {.encoding = "UTF-8"}},
     {"a\r\nb\r\x82", "!:3: not valid SHIFT_JIS", {.encoding = "SHIFT_JIS"}},
-    {"a", "?unknown encoding 'klingon'", {.encoding = "klingon"}},
-    {"a", "?unknown encoding", {.encoding = "UTF-8//IGNORE"}},
 
     /* Lines. */
     {"a b\n \nc d e\n", "a b == c d e", DEFAULTS},
@@ -69,9 +66,6 @@ static const Case cases[] = {
     {"# label = x\na b c\n# label = y\nd e\n", "!tokens or lines", DEFAULTS},
     {"a b c\nd e f\n", "?lines, which cannot use --unit", {.unit = UNIT_DOCUMENT}},
     {" \n\n", "!no documents", DEFAULTS},
-
-    {"a b", "?is not FACTOR=FILE", {.vectors = LIST("glove.txt")}},
-    {"a b", "?--train-labels needs --train", {.train_labels = "labels"}},
 
     /* FASTA. */
     {";note\n>1\nac\nG-*\n\n>-1\n>2.5\nT", "[1] A C G - * == [-1] == [2.5] T", DEFAULTS},

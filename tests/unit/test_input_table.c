@@ -46,7 +46,6 @@ static const Case cases[] = {
     {"a b\nc d\n", "!one column and no header", AS_TABLE},
     {"x\ta b\n", "?no header was found", {.label_from = "3"}},
     {"x\ta b\n", "?both the text and the label", {.text_from = LIST("1"), .label_from = "1"}},
-    {"x\ta b\n", "?--delimiter must be", {.delimiter = '"'}},
 
     /* Doubt. */
     {"a,b c\nd,e f\ng,h i\nj,k l\n", "!table or lines", DEFAULTS},

@@ -1,7 +1,7 @@
 /* CoNLL-U, the format of Universal Dependencies. */
 #include "input/factors.h"
-#include "input/format/format.h"
 #include "input/format/outline.h"
+#include "input/format/readers.h"
 
 /* A range such as 3-4 spans words that follow, and 5.1 is an empty node. */
 static bool is_range_or_empty_node(Slice id) {

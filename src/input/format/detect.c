@@ -1,8 +1,8 @@
 /* The format of a file, by its first lines and then by its name. */
 #include "base/memory.h"
 #include "input/format/delimiters.h"
-#include "input/format/format.h"
 #include "input/format/outline.h"
+#include "input/format/readers.h"
 #include "input/format/survey.h"
 #include "input/format/tokens.h"
 

@@ -1,7 +1,7 @@
 /* FASTA: a header line that starts with '>', then the lines of its sequence. */
 #include "base/memory.h"
 #include "input/factors.h"
-#include "input/format/format.h"
+#include "input/format/readers.h"
 
 enum { BLOCK = 10 }; /* sequences are often printed in blocks of this many letters */
 

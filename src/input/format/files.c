@@ -1,6 +1,6 @@
 /* A file is a document, labelled by the subfolder that it is in. */
 #include "input/factors.h"
-#include "input/format/format.h"
+#include "input/format/readers.h"
 #include "input/text/split.h"
 
 bool read_file(Reading *reading) {

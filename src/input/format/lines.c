@@ -1,6 +1,6 @@
 /* A line is a document. As in fastText, a word anywhere in it may be __label__X. */
 #include "input/factors.h"
-#include "input/format/format.h"
+#include "input/format/readers.h"
 #include "input/text/split.h"
 #include "input/text/unicode.h"
 

@@ -1,7 +1,7 @@
 /* Moses's factored text: a line is a document of word|lemma|tag tokens. */
 #include "input/factors.h"
-#include "input/format/format.h"
 #include "input/format/markup.h"
+#include "input/format/readers.h"
 
 bool looks_like_moses(Source preview) {
     size_t tokens = 0, factored = 0;

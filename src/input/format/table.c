@@ -1,7 +1,7 @@
 /* A row of a TSV or CSV file is a document. */
 #include "input/factors.h"
-#include "input/format/format.h"
 #include "input/format/layout.h"
+#include "input/format/readers.h"
 #include "input/text/split.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "input/factors.h"
 #include "input/format/delimiters.h"
-#include "input/format/format.h"
 #include "input/format/outline.h"
+#include "input/format/readers.h"
 #include "input/text/unicode.h"
 
 /* '#' is a word too, so the line is a comment only if it cannot be a token or reads as one. */

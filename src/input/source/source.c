@@ -73,7 +73,7 @@ static bool read_chunk(Source *source) {
     size_t length;
     if (!buffer_reserve(raw, CHUNK_BYTES))
         return FAIL_MEMORY(source->error);
-    if (!stream_read(source->stream, raw->bytes + raw->length, CHUNK_BYTES, &length, source->error))
+    if (!intake_read(source->intake, raw->bytes + raw->length, CHUNK_BYTES, &length, source->error))
         return false;
     raw->length += length;
     source->ended = length < CHUNK_BYTES;
@@ -123,13 +123,13 @@ static const char *choose_encoding(Slice start, SourceOptions options) {
 
 bool source_open(Source *source, const char *path, SourceOptions options, Error *error) {
     *source = (Source){
-        .name = stream_name(path),
+        .name = intake_name(path),
         .longest = smaller(MAX_LINE_BYTES, larger(options.memory / LINE_COPIES, PREVIEW_BYTES)),
         .error = error,
-        .stream = stream_open(path, error),
+        .intake = intake_open(path, error),
         .decoder.keep_strays = options.keep_strays,
     };
-    if (!source->stream || !read_chunk(source))
+    if (!source->intake || !read_chunk(source))
         return false;
     Slice start = slice_of_buffer(&source->raw);
     const char *kind = binary_kind(start);
@@ -215,7 +215,7 @@ bool source_preview(Source *source, Source *preview) {
 }
 
 void source_close(Source *source) {
-    stream_close(source->stream);
+    intake_close(source->intake);
     decoder_close(&source->decoder);
     buffer_free(&source->raw);
     buffer_free(&source->text);

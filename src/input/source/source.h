@@ -3,7 +3,7 @@
 #define SEQGRAM_INPUT_SOURCE_SOURCE_H
 
 #include "input/source/decoder.h"
-#include "input/source/stream.h"
+#include "input/source/intake.h"
 
 #include <stdint.h>
 
@@ -23,7 +23,7 @@ typedef struct {
     bool failed;
     Error *error; /* NULL in a preview, whose failures are only evidence */
 
-    Stream *stream;
+    Intake *intake;
     Decoder decoder;
     Buffer raw, text;
     size_t next, ready; /* the part of `text` that is still to give */

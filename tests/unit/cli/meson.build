@@ -1,7 +1,9 @@
 if check.found()
-  test(
-    'resources',
-    executable('test_resources', 'test_resources.c', '../runner.c', dependencies: [cli, check]),
-    suite: 'unit',
-  )
+  foreach name : ['program', 'resources']
+    test(
+      name,
+      executable('test_' + name, 'test_' + name + '.c', '../runner.c', dependencies: [cli, check]),
+      suite: 'unit',
+    )
+  endforeach
 endif

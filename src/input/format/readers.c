@@ -1,8 +1,8 @@
-#include "input/format/format.h"
+#include "input/format/readers.h"
 
 enum { PLAIN_TEXT = USES_SPLIT | USES_WORDS | USES_LOWERCASE };
 
-static const Format formats[] = {
+static const FormatReader formats[] = {
     [INPUT_TOKENS] = {"tokens", read_tokens,
                       USES_LOWERCASE | USES_UNIT | USES_SENTENCE_END | USES_LABEL_FROM},
     [INPUT_CONLLU] = {"conllu", read_conllu, USES_LOWERCASE | USES_UNIT | USES_LABEL_FROM},
@@ -13,7 +13,7 @@ static const Format formats[] = {
     [INPUT_FASTA] = {"fasta", read_fasta, USES_SPLIT | USES_LABEL_FROM},
 };
 
-const Format *format_of(InputFormat format) {
+const FormatReader *format_of(InputFormat format) {
     return &formats[format];
 }
 

@@ -1,4 +1,4 @@
-#include "cli/guards.h"
+#include "cli/matrix/hazards.h"
 
 #include "base/memory.h"
 

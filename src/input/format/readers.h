@@ -1,7 +1,7 @@
 /* The input formats. A new one is a file with its reader, a row in format.c, and its signs in
  * detect.c. */
-#ifndef SEQGRAM_INPUT_FORMAT_FORMAT_H
-#define SEQGRAM_INPUT_FORMAT_FORMAT_H
+#ifndef SEQGRAM_INPUT_FORMAT_READERS_H
+#define SEQGRAM_INPUT_FORMAT_READERS_H
 
 #include "input/reading.h"
 
@@ -21,9 +21,9 @@ typedef struct {
     const char *name;
     bool (*read)(Reading *reading); /* the whole of reading->source */
     unsigned options;
-} Format;
+} FormatReader;
 
-const Format *format_of(InputFormat format);
+const FormatReader *format_of(InputFormat format);
 
 /* An option that was given but is not among the `usable`, or NULL. */
 const char *format_unusable_option(const InputOptions *options, unsigned usable);

@@ -1,7 +1,12 @@
-#include "cli/conflicts.h"
+#include "cli/validate.h"
 
 #include "cli/paths.h"
 #include "cli/values.h"
+#include "input/source/decoder.h"
+#include "input/source/intake.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool check_rules(const Request *request, Error *error) {
     const Arguments *arguments = request->arguments;
@@ -40,6 +45,12 @@ static bool check_rules(const Request *request, Error *error) {
          "this output holds no labels; use --format=libsvm, --format=features or --index"},
         {OPT_TRAIN_LABELS, !given(arguments, OPT_TRAIN),
          "there is no --train; add it, or label INPUT with --labels"},
+        {OPT_LABEL_FROM,
+         given(arguments, OPT_LABELS) &&
+             (given(arguments, OPT_TRAIN_LABELS) || !given(arguments, OPT_TRAIN)),
+         "--labels also says where the labels are; give one of them"},
+        {OPT_KEEP_PUNCTUATION, request->input.split && request->input.split != SPLIT_WORDS,
+         "this needs --split=words; the other splits keep it anyway"},
         {OPT_QUIET, request->verbose, "it contradicts --verbose; drop one of them"},
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
@@ -48,22 +59,27 @@ static bool check_rules(const Request *request, Error *error) {
     return true;
 }
 
-/* Without --factors, their number is known only once the input has been read. */
-static bool check_factors(const Request *request, Error *error) {
+bool validate_factor_count(const Request *request, size_t count, Error *error) {
     const Arguments *arguments = request->arguments;
     const KernelOptions *kernel = &request->kernel;
-    size_t count = request->input.factors.count;
+    const char *plural = count == 1 ? "" : "s";
     if (count > 1 && request->input.single_factor)
         return REFUSE(arguments, OPT_FACTORS, error,
                       "the %s kernel reads one factor; choose one, or use --kernel=combined or "
                       "factored",
                       value_of(arguments, OPT_KERNEL));
-    if (count && kernel->factor_weights && kernel->factor_weight_count != count)
-        return REFUSE(arguments, OPT_WEIGHTS, error,
-                      "--factors names %zu; give one weight for each", count);
-    if (count && kernel->order_count > 1 && kernel->order_count != count)
+    if (count > MAX_FACTORS)
+        return REFUSE(arguments, OPT_FACTORS, error, "too many factors; give at most %d",
+                      MAX_FACTORS);
+    if (kernel->factor_weights && kernel->factor_weight_count != count)
+        return REFUSE(
+            arguments, OPT_WEIGHTS, error,
+            "%zu factor%s in use; give one weight for each, or choose others with --factors", count,
+            plural);
+    if (kernel->order_count > 1 && kernel->order_count != count)
         return REFUSE(arguments, OPT_ORDER, error,
-                      "--factors names %zu; give one order for all, or one for each", count);
+                      "%zu factor%s in use; give one order for all, or one for each", count,
+                      plural);
     return true;
 }
 
@@ -77,19 +93,53 @@ static bool check_vectors(TextList vectors, Error *error) {
     return true;
 }
 
-static bool check_standard_input(const Arguments *arguments, Error *error) {
-    size_t readers = 0;
-    for (size_t i = 0; i < arguments->inputs.count; i++)
-        readers += is_standard_input(arguments->inputs.items[i]);
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        for (size_t i = 0; option_table[id].reads_file && i < arguments->values[id].count; i++)
-            readers += is_standard_input(option_path(id, arguments->values[id].items[i]));
-    return readers <= 1 || FAIL_USAGE(error, "standard input can be read only once, and it is "
-                                             "INPUT when none is named; name a file instead");
+static bool check_encoding(const Arguments *arguments, Error *error) {
+    Decoder decoder = {0};
+    bool known = decoder_open(&decoder, value_of(arguments, OPT_ENCODING), error);
+    decoder_close(&decoder);
+    return known;
 }
 
-bool check_conflicts(const Request *request, Error *error) {
-    return check_rules(request, error) && check_factors(request, error) &&
+static bool find_status(const char *path, struct stat *status) {
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
+}
+
+/* Adds `path` to `used` if reading uses it up. */
+static bool claim(const Arguments *arguments, TextList *used, const char *path, Error *error) {
+    struct stat status, other;
+    bool standard = is_standard_input(path);
+    bool pipe =
+        find_status(path, &status) && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+    for (size_t i = 0; i < used->count; i++) {
+        if (standard && is_standard_input(used->items[i]))
+            return FAIL_USAGE(error, "standard input can be read only once, and it is INPUT when "
+                                     "none is named; name a file instead");
+        if (pipe && find_status(used->items[i], &other) && other.st_dev == status.st_dev &&
+            other.st_ino == status.st_ino)
+            return FAIL_USAGE(error,
+                              "%s is named twice, but can be read only once; save it to a file, or "
+                              "name another input",
+                              intake_name(path));
+    }
+    return !(standard || pipe) || pool_append(arguments->pool, used, path) || FAIL_MEMORY(error);
+}
+
+static bool check_pipes(const Arguments *arguments, Error *error) {
+    TextList used = {0};
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        for (size_t i = 0; option_table[id].reads_file && i < arguments->values[id].count; i++)
+            if (!claim(arguments, &used, option_path(id, arguments->values[id].items[i]), error))
+                return false;
+    for (size_t i = 0; i < arguments->inputs.count; i++)
+        if (!claim(arguments, &used, arguments->inputs.items[i], error))
+            return false;
+    return true;
+}
+
+bool validate_request(const Request *request, Error *error) {
+    size_t factors = request->input.factors.count;
+    return check_rules(request, error) &&
+           (!factors || validate_factor_count(request, factors, error)) &&
            check_vectors(request->input.vectors, error) &&
-           check_standard_input(request->arguments, error);
+           check_encoding(request->arguments, error) && check_pipes(request->arguments, error);
 }

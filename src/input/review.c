@@ -1,4 +1,4 @@
-#include "input/guards.h"
+#include "input/review.h"
 
 #include "base/memory.h"
 #include "input/factors.h"

@@ -1,9 +1,11 @@
-#include "cli/run.h"
+#include "cli/matrix/run.h"
 
 #include "cli/forecast.h"
-#include "cli/guards.h"
+#include "cli/matrix/hazards.h"
 #include "cli/outputs.h"
 #include "cli/paths.h"
+#include "cli/settings.h"
+#include "cli/validate.h"
 #include "cli/values.h"
 #include "cli/watcher.h"
 #include "output/tables.h"
@@ -67,6 +69,7 @@ static bool read_documents(Run *run, const Settings *settings, Error *error) {
         report(&run->reporter, REPORT_NOTE,
                "reading documents from the terminal; end with Ctrl-D, or see seqgram --help");
     if (!input_read(&request->input, &run->reporter, &run->corpus, &run->sides, error) ||
+        !validate_factor_count(request, run->corpus.factor_count, error) ||
         !classes_map(&run->classes, &run->corpus, run->sides, request->positive, error) ||
         !settings_check_columns(settings, &run->classes, error))
         return false;
@@ -210,9 +213,8 @@ static void release(Run *run) {
     buffer_free(&run->saved_settings);
 }
 
-bool run_request(const Request *request, const Settings *settings, Console *console, Error *error) {
-    console->quiet = request->quiet;
-    console->verbose = request->verbose;
+static bool run_request(const Request *request, const Settings *settings, Console *console,
+                        Error *error) {
     Run run = {.request = request,
                .format = request->format->format,
                .reporter = console_reporter(console),
@@ -221,4 +223,11 @@ bool run_request(const Request *request, const Settings *settings, Console *cons
               (request->dry_run || finish(&run, error));
     release(&run);
     return ok;
+}
+
+bool run_matrix(Arguments *arguments, Console *console, Error *error) {
+    Settings settings = {0};
+    Request request;
+    return settings_load(&settings, arguments, error) && request_make(&request, arguments, error) &&
+           run_request(&request, &settings, console, error);
 }

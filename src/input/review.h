@@ -1,6 +1,6 @@
 /* Checks, once the documents are read, for what would spoil an experiment unseen. */
-#ifndef SEQGRAM_INPUT_GUARDS_H
-#define SEQGRAM_INPUT_GUARDS_H
+#ifndef SEQGRAM_INPUT_REVIEW_H
+#define SEQGRAM_INPUT_REVIEW_H
 
 #include "input/reading.h"
 
