@@ -72,14 +72,15 @@ bool validate_factor_count(const Request *request, size_t count, Error *error) {
         return REFUSE(arguments, OPT_FACTORS, error, "too many factors; give at most %d",
                       MAX_FACTORS);
     if (kernel->factor_weights && kernel->factor_weight_count != count)
-        return REFUSE(
-            arguments, OPT_WEIGHTS, error,
-            "%zu factor%s in use; give one weight for each, or choose others with --factors", count,
-            plural);
+        return FAIL_USAGE(error,
+                          "--weights lists %zu, but the input has %zu factor%s in use; give one "
+                          "weight for each, or choose factors with --factors",
+                          kernel->factor_weight_count, count, plural);
     if (kernel->order_count > 1 && kernel->order_count != count)
-        return REFUSE(arguments, OPT_ORDER, error,
-                      "%zu factor%s in use; give one order for all, or one for each", count,
-                      plural);
+        return FAIL_USAGE(error,
+                          "--order lists %zu, but the input has %zu factor%s in use; give one "
+                          "order for all, or one for each",
+                          kernel->order_count, count, plural);
     return true;
 }
 
