@@ -14,4 +14,5 @@ core_sources += files(
   'writer.c',
 )
 
+subdir('deflate')
 subdir('number')

@@ -1,57 +1,23 @@
 #include "output/stream.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
-
-#define ZLIB_CONST
 #include <zlib.h>
 
-enum {
-    DEFLATE_MEMORY_LEVEL = 8,
-    DEFLATE_SLICE = 1 << 30, /* zlib counts in 32 bits */
-    DEFLATE_ROOM = 1 << 16,
-    DRAIN_BYTES = 1 << 18,
-};
+enum { SMALL_PIECE_BYTES = 1 << 15, DRAIN_BYTES = 1 << 18 };
 
-static bool reset_deflater(Piece *piece) {
-    if (piece->deflater)
-        return deflateReset(piece->deflater) == Z_OK;
-    piece->deflater = allocate_zeroed(1, sizeof *piece->deflater);
-    return piece->deflater && deflateInit2(piece->deflater, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS,
-                                           DEFLATE_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK;
-}
-
-/* A sync flush ends on a whole byte, so that pieces can be joined. zlib gets its room in equal
- * steps, because its bytes can depend on where the room runs out. */
-static bool deflate_slice(z_stream *deflater, const void *bytes, size_t length, Buffer *packed) {
-    deflater->next_in = bytes;
-    deflater->avail_in = (uInt)length;
-    do {
-        if (!buffer_reserve(packed, DEFLATE_ROOM))
-            return false;
-        deflater->next_out = (Bytef *)packed->bytes + packed->length;
-        deflater->avail_out = DEFLATE_ROOM;
-        if (deflate(deflater, Z_SYNC_FLUSH) == Z_STREAM_ERROR)
-            return false;
-        packed->length += DEFLATE_ROOM - deflater->avail_out;
-    } while (deflater->avail_out == 0);
-    return true;
+static bool deflate_piece(Piece *piece, Error *error) {
+    piece->packed.length = 0;
+    piece->crc = (uint32_t)crc32_z(0, piece->plain.bytes, piece->plain.length);
+    if (!piece->deflater)
+        piece->deflater = deflater_new();
+    return (piece->deflater && deflate_append(piece->deflater, piece->plain.bytes,
+                                              piece->plain.length, &piece->packed)) ||
+           FAIL_MEMORY(error);
 }
 
 bool stream_pack(const Stream *stream, Piece *piece, Bytes plain, Error *error) {
     piece->plain = plain;
-    if (!stream->gzip)
-        return true;
-    piece->packed.length = 0;
-    piece->crc = (uint32_t)crc32_z(0, plain.bytes, plain.length);
-    if (!reset_deflater(piece))
-        return FAIL_MEMORY(error);
-    for (size_t done = 0; done < plain.length; done += DEFLATE_SLICE)
-        if (!deflate_slice(piece->deflater, (const char *)plain.bytes + done,
-                           smaller(plain.length - done, DEFLATE_SLICE), &piece->packed))
-            return FAIL_MEMORY(error);
-    return true;
+    return !stream->gzip || plain.length < SMALL_PIECE_BYTES || deflate_piece(piece, error);
 }
 
 /* RFC 1952: deflated, with no name or time, by the fastest method, on Unix. */
@@ -63,18 +29,35 @@ static bool write_header_once(Stream *stream, Error *error) {
     return sink_write(&stream->sink, header, sizeof header, error);
 }
 
-bool stream_put(Stream *stream, const Piece *piece, Error *error) {
-    if (!stream->gzip)
-        return sink_write(&stream->sink, piece->plain.bytes, piece->plain.length, error);
+static bool write_deflated(Stream *stream, const Piece *piece, Error *error) {
     stream->crc = (uint32_t)crc32_combine(stream->crc, piece->crc, (z_off_t)piece->plain.length);
     stream->length += piece->plain.length;
     return write_header_once(stream, error) &&
            sink_write(&stream->sink, piece->packed.bytes, piece->packed.length, error);
 }
 
+bool stream_flush(Stream *stream, Error *error) {
+    Piece *piece = &stream->piece;
+    piece->plain = (Bytes){stream->held.bytes, stream->held.length};
+    stream->held.length = 0;
+    return piece->plain.length == 0 ||
+           (deflate_piece(piece, error) && write_deflated(stream, piece, error));
+}
+
+static bool hold(Stream *stream, Bytes plain, Error *error) {
+    return (buffer_append(&stream->held, plain.bytes, plain.length) || FAIL_MEMORY(error)) &&
+           (stream->held.length < DRAIN_BYTES || stream_flush(stream, error));
+}
+
+bool stream_put(Stream *stream, const Piece *piece, Error *error) {
+    if (!stream->gzip)
+        return sink_write(&stream->sink, piece->plain.bytes, piece->plain.length, error);
+    if (piece->plain.length < SMALL_PIECE_BYTES)
+        return hold(stream, piece->plain, error);
+    return stream_flush(stream, error) && write_deflated(stream, piece, error);
+}
+
 void piece_free(Piece *piece) {
-    if (piece->deflater)
-        deflateEnd(piece->deflater);
     free(piece->deflater);
     buffer_free(&piece->packed);
     *piece = (Piece){0};
@@ -83,8 +66,11 @@ void piece_free(Piece *piece) {
 bool stream_drain(Stream *stream, Buffer *text, Error *error) {
     Bytes plain = {text->bytes, text->length};
     text->length = 0;
-    return plain.length == 0 || (stream_pack(stream, &stream->piece, plain, error) &&
-                                 stream_put(stream, &stream->piece, error));
+    Piece piece = {0};
+    bool ok = plain.length == 0 ||
+              (stream_pack(stream, &piece, plain, error) && stream_put(stream, &piece, error));
+    piece_free(&piece);
+    return ok;
 }
 
 bool stream_drain_if_full(Stream *stream, Buffer *text, Error *error) {
@@ -102,10 +88,12 @@ static bool write_trailer(Stream *stream, Error *error) {
 }
 
 bool stream_finish(Stream *stream, Error *error) {
-    return (!stream->gzip || write_trailer(stream, error)) && sink_close(&stream->sink, error);
+    return (!stream->gzip || (stream_flush(stream, error) && write_trailer(stream, error))) &&
+           sink_close(&stream->sink, error);
 }
 
 void stream_release(Stream *stream) {
     piece_free(&stream->piece);
+    buffer_free(&stream->held);
     sink_release(&stream->sink);
 }

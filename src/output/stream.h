@@ -4,6 +4,7 @@
 #define SEQGRAM_OUTPUT_STREAM_H
 
 #include "base/buffer.h"
+#include "output/deflate.h"
 #include "output/sink.h"
 
 #include <stdint.h>
@@ -18,7 +19,7 @@ typedef struct {
     Bytes plain;
     Buffer packed;
     uint32_t crc;
-    struct z_stream_s *deflater;
+    Deflater *deflater;
 } Piece;
 
 typedef struct {
@@ -26,13 +27,17 @@ typedef struct {
     bool gzip, has_header;
     uint32_t crc;
     uint64_t length;
-    Piece piece;
+    Buffer held; /* small pieces, which would deflate poorly apart */
+    Piece piece; /* for deflating those */
 } Stream;
 
 /* Any thread may pack a piece of its own. The bytes must last until it is put. */
 MUST_CHECK bool stream_pack(const Stream *stream, Piece *piece, Bytes plain, Error *error);
 MUST_CHECK bool stream_put(Stream *stream, const Piece *piece, Error *error);
 void piece_free(Piece *piece);
+
+/* Writes any small pieces that gzip still holds back. */
+MUST_CHECK bool stream_flush(Stream *stream, Error *error);
 
 /* Writes the buffer's bytes and empties it. */
 MUST_CHECK bool stream_drain(Stream *stream, Buffer *text, Error *error);

@@ -94,7 +94,7 @@ bool writer_commit(Writer *writer, size_t worker, const RowBlock *block, Error *
 }
 
 bool writer_end(Writer *writer, Error *error) {
-    return write_part(writer, writer->format->end, error);
+    return write_part(writer, writer->format->end, error) && stream_flush(writer->stream, error);
 }
 
 void writer_free(Writer *writer) {

@@ -1,0 +1,1 @@
+core_sources += files('deflate.c', 'huffman.c', 'literals.c', 'repeats.c')
