@@ -44,6 +44,16 @@ void *arena_take_filled(Arena *arena, size_t count, size_t size, int fill) {
     return array ? memset(array, fill, count * size) : NULL;
 }
 
+size_t arena_left(const Arena *arena) {
+    size_t left = arena->size - smaller(arena->used + CACHE_LINE, arena->size);
+    return left - left % CACHE_LINE;
+}
+
+Arena arena_split(Arena *arena, size_t size) {
+    char *bytes = TAKE(arena, char, size);
+    return (Arena){bytes, 0, bytes ? size : 0};
+}
+
 Arena *arenas_open(size_t count, size_t size) {
     Arena *arenas = allocate_zeroed(count, sizeof *arenas);
     for (size_t i = 0; arenas && i < count; i++)

@@ -26,6 +26,12 @@ static inline bool arena_overdrawn(const Arena *arena) {
     return arena->used > arena->size;
 }
 
+/* The most bytes that one more array can have. */
+size_t arena_left(const Arena *arena);
+
+/* An arena of its own, with no room if this one is overdrawn. */
+Arena arena_split(Arena *arena, size_t size);
+
 /* `count` arenas of one size, or NULL if memory ran out. */
 MUST_CHECK Arena *arenas_open(size_t count, size_t size);
 void arenas_close(Arena *arenas, size_t count);

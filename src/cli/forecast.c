@@ -38,8 +38,11 @@ bool forecast_print(const Forecast *forecast, const Request *request, const Shee
         printf("shape: %zu rows, about %.0f values\n", span_size(sheet->rows), forecast->values);
     else
         printf("shape: %zu x %zu\n", span_size(sheet->rows), span_size(sheet->sides.columns));
-    printf("engine: %s%s%s%s\n", work->engines, work->isa ? ", " : "", work->isa ? work->isa : "",
+    printf("engine: %s%s%s%s", work->engines, work->isa ? ", " : "", work->isa ? work->isa : "",
            work->mirrored ? ", mirrored" : "");
+    if (work->passes > 1)
+        printf(", in about %zu passes", work->passes);
+    puts(work->passes == 1 ? ", in parts" : "");
     printf("threads: %zu\n", work->threads);
     printf("time: about %s\n", duration_text(seconds(forecast, format, sheet)).text);
     printf("memory: about %s of %s\n", size_text(work->bytes).text,
@@ -57,6 +60,13 @@ void forecast_report(const Forecast *forecast, const Request *request, const She
            span_size(sheet->rows), request->format->name, forecast->work.threads,
            duration_text(seconds(forecast, format, sheet)).text,
            size_text(forecast->work.bytes).text, size.text);
+    if (forecast->work.better_memory)
+        report(reporter, REPORT_WARNING,
+               "a budget of %s slows this job to about %s; --memory=%s would be about %.0f times "
+               "as fast",
+               size_text((double)request->memory).text,
+               duration_text(seconds(forecast, format, sheet)).text,
+               size_text((double)forecast->work.better_memory).text, forecast->work.speedup);
     if (!format->sparse && plain_bytes(forecast, format, sheet) >= huge_bytes)
         report(reporter, REPORT_NOTE,
                "this %zu x %zu matrix may take %s; --format=features writes vectors for LIBLINEAR "

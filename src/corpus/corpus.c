@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool corpus_add_token(Corpus *corpus, const Symbol *factor_symbols) {
     for (size_t d = 0; d < corpus->factor_count; d++) {
@@ -37,6 +38,50 @@ bool corpus_end_document(Corpus *corpus, Document document) {
     return true;
 }
 
+static bool add_spelling(Vocabulary *vocabulary, const char *text, Symbol *symbol) {
+    return vocabulary_add(vocabulary, text, strlen(text), symbol);
+}
+
+bool corpus_add_document(Corpus *corpus, const char *const *spellings, size_t length,
+                         const char *label) {
+    for (size_t token = 0; token < length; token++) {
+        Symbol symbols[MAX_FACTORS];
+        for (size_t d = 0; d < corpus->factor_count; d++)
+            if (!add_spelling(&corpus->factors[d].vocabulary, *spellings++, &symbols[d]))
+                return false;
+        if (!corpus_add_token(corpus, symbols))
+            return false;
+    }
+    Document document = {.source = NO_SYMBOL,
+                         .label = NO_SYMBOL,
+                         .id = NO_SYMBOL,
+                         .line = corpus->document_count + 1};
+    return (!label || add_spelling(&corpus->labels, label, &document.label)) &&
+           corpus_end_document(corpus, document);
+}
+
+CorpusMark corpus_mark(const Corpus *corpus) {
+    CorpusMark mark = {.documents = corpus->document_count,
+                       .sources = corpus->sources.count,
+                       .labels = corpus->labels.count,
+                       .ids = corpus->ids.count};
+    for (size_t d = 0; d < corpus->factor_count; d++)
+        mark.symbols[d] = corpus->factors[d].vocabulary.count;
+    return mark;
+}
+
+void corpus_rewind(Corpus *corpus, const CorpusMark *mark) {
+    Document last = mark->documents ? corpus->documents[mark->documents - 1] : (Document){0};
+    corpus->document_count = mark->documents;
+    corpus->token_count = last.tokens.end;
+    corpus->sentence_count = last.sentences.end;
+    vocabulary_truncate(&corpus->sources, mark->sources);
+    vocabulary_truncate(&corpus->labels, mark->labels);
+    vocabulary_truncate(&corpus->ids, mark->ids);
+    for (size_t d = 0; d < corpus->factor_count; d++)
+        vocabulary_truncate(&corpus->factors[d].vocabulary, mark->symbols[d]);
+}
+
 Span corpus_tokens(const Corpus *corpus, Span documents) {
     if (!span_size(documents))
         return (Span){0, 0};
@@ -52,7 +97,8 @@ size_t corpus_longest(const Corpus *corpus, Span documents) {
 }
 
 const char *corpus_source(const Corpus *corpus, size_t document) {
-    return vocabulary_text(&corpus->sources, corpus->documents[document].source);
+    Symbol source = corpus->documents[document].source;
+    return source == NO_SYMBOL ? "document" : vocabulary_text(&corpus->sources, source);
 }
 
 size_t corpus_bytes(const Corpus *corpus) {

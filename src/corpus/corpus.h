@@ -18,6 +18,10 @@ static inline bool span_equal(Span a, Span b) {
     return a.begin == b.begin && a.end == b.end;
 }
 
+static inline bool span_within(Span inner, Span outer) {
+    return inner.begin >= outer.begin && inner.end <= outer.end;
+}
+
 /* The documents of a matrix; a square one has the same span twice. */
 typedef struct {
     Span rows, columns;
@@ -41,7 +45,7 @@ typedef struct {
 
 typedef struct {
     Span tokens, sentences;
-    Symbol source;    /* in Corpus.sources */
+    Symbol source;    /* in Corpus.sources, or NO_SYMBOL if it was built in memory */
     Symbol label, id; /* in Corpus.labels and Corpus.ids, or NO_SYMBOL */
     size_t line;      /* where it starts in its source, from 1 */
 } Document;
@@ -65,6 +69,22 @@ MUST_CHECK bool corpus_end_sentence(Corpus *corpus);
 
 /* Ends the open sentence too. The spans of `document` are filled in, and may be empty. */
 MUST_CHECK bool corpus_end_document(Corpus *corpus, Document document);
+
+/* A whole document of one sentence, from the spellings of each token's factors in turn. The label
+ * may be NULL. Its number from 1 serves as its line. */
+MUST_CHECK bool corpus_add_document(Corpus *corpus, const char *const *spellings, size_t length,
+                                    const char *label);
+
+/* How far a corpus had grown. */
+typedef struct {
+    size_t documents, sources, labels, ids;
+    size_t symbols[MAX_FACTORS];
+} CorpusMark;
+
+/* Rewinding forgets the documents added since the mark, and the symbols that came with them, so
+ * that any number of batches can pass behind the same columns in bounded memory. */
+CorpusMark corpus_mark(const Corpus *corpus);
+void corpus_rewind(Corpus *corpus, const CorpusMark *mark);
 
 static inline size_t corpus_length(const Corpus *corpus, size_t document) {
     return span_size(corpus->documents[document].tokens);

@@ -92,6 +92,29 @@ Symbol vocabulary_find(const Vocabulary *vocabulary, const char *text, size_t le
     return find_slot(vocabulary, text, length, hash_text(text, length))->successor - 1;
 }
 
+/* Later slots of the run move up, so that no search stops short at the hole. */
+static void empty_slot(Vocabulary *vocabulary, size_t hole) {
+    VocabularySlot *slots = vocabulary->slots;
+    size_t mask = vocabulary->slot_count - 1;
+    for (size_t i = (hole + 1) & mask; slots[i].successor; i = (i + 1) & mask)
+        if (((i - slots[i].hash) & mask) >= ((i - hole) & mask)) {
+            slots[hole] = slots[i];
+            hole = i;
+        }
+    slots[hole] = (VocabularySlot){0};
+}
+
+void vocabulary_truncate(Vocabulary *vocabulary, size_t count) {
+    for (; vocabulary->count > count; vocabulary->count--) {
+        Symbol last = (Symbol)vocabulary->count - 1;
+        const char *text = vocabulary_text(vocabulary, last);
+        size_t length = vocabulary_length(vocabulary, last);
+        VocabularySlot *slot = find_slot(vocabulary, text, length, hash_text(text, length));
+        empty_slot(vocabulary, (size_t)(slot - vocabulary->slots));
+        vocabulary->spellings.length = start_of(vocabulary, last);
+    }
+}
+
 size_t vocabulary_bytes(const Vocabulary *vocabulary) {
     return vocabulary->spellings.capacity + vocabulary->end_capacity * sizeof *vocabulary->ends +
            vocabulary->slot_count * sizeof *vocabulary->slots;

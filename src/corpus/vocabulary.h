@@ -35,6 +35,9 @@ Symbol vocabulary_find(const Vocabulary *vocabulary, const char *text, size_t le
 /* NUL-terminated, and valid until the next addition. */
 const char *vocabulary_text(const Vocabulary *vocabulary, Symbol symbol);
 size_t vocabulary_length(const Vocabulary *vocabulary, Symbol symbol);
+
+/* Forgets the symbols from `count` on, at a cost that depends on those alone. */
+void vocabulary_truncate(Vocabulary *vocabulary, size_t count);
 size_t vocabulary_bytes(const Vocabulary *vocabulary);
 void vocabulary_free(Vocabulary *vocabulary);
 

@@ -1,21 +1,36 @@
-/* How many features a term has in some documents, and how widely they are shared, from a sample. */
+/* How many features a term has, and how widely they are shared, from a sample of documents. */
 #ifndef SEQGRAM_ENGINE_CENSUS_H
 #define SEQGRAM_ENGINE_CENSUS_H
 
 #include "engine/engine.h"
 
-enum { MAX_SAMPLE = 96 };
+enum { MAX_SAMPLE = SMALL_WALK_DOCUMENTS };
 
+/* A zeroed census has no sample, and goes by upper bounds. */
 typedef struct {
-    /* For all of the problem's documents. Without a sample, these are bounds, and may be infinite.
-     */
-    double roots, steps, families, values;
-    size_t sample_size;                  /* 0 if a sample would have cost too much */
-    double in_documents[MAX_SAMPLE + 1]; /* the features that so many of the sample have */
-} Census;
+    size_t sample_size;
+    double step_budget; /* of the most generous attempt */
+    WalkBounds bounds;
+    double steps, families, values;
+    double shared_steps;                 /* from prefixes that several documents have */
+    double in_documents[MAX_SAMPLE + 1]; /* the features that so many documents have */
+} FeatureCensus;
 
-/* Takes a sample only if it seems to need no more than `step_budget` steps. */
-MUST_CHECK bool census_take(const Problem *problem, double step_budget, Census *census,
+/* Samples the problem's documents, unless the census has a sample already or one would seem to need
+ * more than `step_budget` steps. */
+MUST_CHECK bool census_take(const Problem *problem, double step_budget, FeatureCensus *census,
                             Error *error);
+
+/* What a walk meets in some documents. Without a sample these are bounds, and may be infinite. */
+typedef struct {
+    double roots, steps, families, values;
+} WalkLoad;
+
+WalkLoad census_load(const FeatureCensus *census, const Term *term, Span documents);
+
+/* The share of a document's steps whose prefix occurs in some of `others` documents too, and the
+ * same for its features. */
+double census_shared_steps(const FeatureCensus *census, double others);
+double census_shared_values(const FeatureCensus *census, double others);
 
 #endif

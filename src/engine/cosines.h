@@ -1,27 +1,34 @@
-/* Cosines between the rows' symbols and the columns', for a factor with vectors. Those of as many
- * column symbols as fit are computed once, and the rest each time that they are needed. */
+/* Cosines between the rows' symbols and the columns', for a factor with vectors. A pass takes so
+ * few rows that the table fits its room. Any that still do not fit are computed when needed. */
 #ifndef SEQGRAM_ENGINE_COSINES_H
 #define SEQGRAM_ENGINE_COSINES_H
 
 #include "engine/engine.h"
 
-/* A zeroed Cosines is closed. */
+/* Those of one side's symbols that have a vector, in order of first sight. */
+typedef struct {
+    uint32_t *places; /* by symbol, or NO_SYMBOL */
+    uint32_t *vector_at;
+    size_t count;
+} VectorList;
+
 typedef struct {
     const SymbolVectors *vectors;
     const VectorKernels *vector;
-    uint32_t *places; /* in a line, of each row symbol that has a vector */
-    uint32_t *vector_at;
-    size_t line_size;
-    double *lines; /* for the first `line_count` vectors */
+    VectorList rows, columns;
+    double *lines; /* of a value for each of the rows' vectors */
     size_t line_count;
 } Cosines;
 
-/* Sets the counts, and the bytes of all that opening would allocate. */
-void cosines_measure(const Problem *problem, const Factor *factor, size_t memory, Cosines *cosines,
-                     size_t *bytes);
-MUST_CHECK bool cosines_open(const Problem *problem, const Factor *factor, size_t memory,
-                             size_t threads, Cosines *cosines, Error *error);
-void cosines_close(Cosines *cosines);
+typedef struct {
+    double seconds, bytes;
+    size_t pass_rows;
+} CosinesCost;
+
+/* For all of the term's factors. False if memory ran out. */
+MUST_CHECK bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost);
+MUST_CHECK bool cosines_open(const Problem *problem, Arena room, size_t threads,
+                             Cosines *by_factor, Error *error);
 
 /* A line that is right at the listed places, in `spare` if need be. A symbol's cosine with itself
  * is left as 0, since the caller counts exact matches. NULL if the symbol has no vector. */

@@ -1,10 +1,10 @@
 /* Loose phrases in windows that do not overlap. The rows' windows are indexed by word, so only
  * shared words cost anything. See simd/polynomials.c for the arithmetic. */
 #include "base/memory.h"
+#include "engine/statistics.h"
 #include "engine/window_index.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* A chunk of rows is as large as keeps its polynomials in the first-level cache. */
 enum { PRODUCT_BYTES = 20 << 10, FEWEST_CHUNK_WINDOWS = 64 };
@@ -96,18 +96,19 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
     add_rows(problem, &scratch, tile);
 }
 
-static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     Scratch scratch = lay_out(problem, shared, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
+    return true;
 }
 
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     const Term *term = problem->term;
     Load load;
-    if (!count_load(problem, true, &load))
+    if (!count_load(problem, IN_WINDOWS, &load))
         return FAIL_MEMORY(error);
     Arena counter = {0};
     lay_out(problem, NULL, &counter);
@@ -119,10 +120,11 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
                          ceil((double)span_size(problem->rows) / MAX_TILE_ROWS));
     double cycles = load.matches * match + chunks * load.column_tokens * share * 25 +
                     rows * share * size * (0.3 * columns + (double)span_size(problem->columns));
+    if (problem_wants_selves(problem))
+        cycles = load.matches * match + load.row_tokens * 60;
     *cost = (Cost){
-        .open_seconds = (load.self_matches * match + load.self_tokens * 60) * CYCLE,
         .tile_seconds = cycles * CYCLE,
-        .shared_bytes = (double)(binomial_count(term) * sizeof(double)),
+        .room_bytes = (double)(binomial_count(term) * sizeof(double) + 2 * (size_t)CACHE_LINE),
         .scratch_bytes = counter.used,
         .tile_rows = MAX_TILE_ROWS,
     };
@@ -130,13 +132,10 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     return true;
 }
 
-static bool open_binomials(const Problem *problem, Allowance *allowance, void **shared,
-                           Error *error) {
-    (void)allowance;
+static bool open_binomials(Problem *problem, Opening *opening, Error *error) {
+    (void)error;
     size_t degree = degree_of(problem->term), count = binomial_count(problem->term);
-    double *binomials = *shared = allocate(count, sizeof *binomials);
-    if (!binomials)
-        return FAIL_MEMORY(error);
+    double *binomials = opening->shared = TAKE(&opening->room, double, count);
     for (size_t n = 0; n * degree < count; n++) {
         double ways = 1;
         for (size_t c = 0; c < degree; c++)
@@ -146,6 +145,6 @@ static bool open_binomials(const Problem *problem, Allowance *allowance, void **
 }
 
 const Engine disjoint_engine = {
-    "disjoint windows", ENGINE_PAIRWISE, suits, estimate, open_binomials, free,
+    "disjoint windows", ENGINE_PAIRWISE, suits, estimate, open_binomials,
     add_tile,           add_selves,
 };

@@ -3,17 +3,21 @@
 #ifndef SEQGRAM_ENGINE_ENGINE_H
 #define SEQGRAM_ENGINE_ENGINE_H
 
+#include "base/progress.h"
 #include "engine/simd/kernels.h"
 
+typedef struct Statistics Statistics;
+
+/* The rows are either all among the columns, or all apart from them. */
 typedef struct {
     const Term *term;
     const VectorKernels *vector;
-    Span rows, columns;
-    size_t longest;                         /* row, or column whose self-kernel is wanted */
-    size_t most_windows, most_window_words; /* in one such document, for phrases */
-    bool triangle;                          /* the entries below the diagonal are not wanted */
-    bool column_selves; /* the columns' self-kernels are wanted, as well as the rows' */
-    size_t memory;      /* that the engine may count on */
+    Span rows, columns; /* with no columns, the rows' self-kernels are wanted */
+    size_t longest, most_windows, most_window_words; /* in any one row */
+    bool triangle;          /* both sides start together, and only later columns are wanted */
+    size_t batches;         /* that are expected to share what is prepared for the columns */
+    size_t memory;          /* that an engine should keep within, if it can */
+    Statistics *statistics; /* filled in as estimates need them */
 } Problem;
 
 enum { MAX_TILE_ROWS = 256 };
@@ -28,23 +32,30 @@ typedef struct {
 
 /* From counts alone, so that runs repeat. Times are for one core with that many seconds a cycle. */
 typedef struct {
-    double open_seconds, tile_seconds;
-    double shared_bytes;  /* held from open to close */
-    double opening_bytes; /* more, while opening */
-    bool uncertain;       /* shared_bytes comes from a sample, and opening may find that it fits */
-    size_t scratch_bytes; /* for each worker */
-    size_t tile_rows;     /* at which it runs best */
-    bool whole_rows;      /* it slows down if tiles split rows */
-    char reason[96];      /* the counts behind the times */
+    double open_seconds, tile_seconds; /* for all passes */
+    double room_bytes;                 /* to open in */
+    double likely_bytes;               /* of that room, if it is likely to touch less */
+    double sums_bytes; /* of that room, for a stripe of sums if it works in parts */
+    size_t scratch_bytes;              /* for each worker */
+    size_t tile_rows;                  /* at which it runs best */
+    bool whole_rows;                   /* it slows down if tiles split rows */
+    size_t pass_rows;                  /* that one opening is sure to take; 0 for all */
+    double passes;                     /* over the columns, if it has to work in parts */
+    char reason[96];                   /* the counts behind the times */
 } Cost;
 
 typedef struct {
+    const Cost *cost;
+    Arena room;
     size_t threads;
-    size_t
-        shared_bytes; /* the most to hold afterwards; an uncertain engine sets it to what is held */
-    size_t peak_bytes; /* the most to hold while opening */
-    bool exceeded;     /* set by an uncertain engine, which is then of no use */
-} Allowance;
+    size_t row_step; /* an opening that leaves rows for later takes a multiple of so many */
+    bool first;      /* of the passes */
+    Progress *progress;
+    void *shared; /* set by the opening; before it, NULL or what the last one left in this room */
+    bool cramped; /* set by an opening that failed for want of room */
+} Opening;
+
+typedef void TileAdder(const Problem *problem, const void *shared, Tile tile, Arena scratch);
 
 typedef struct {
     const char *name;
@@ -53,13 +64,13 @@ typedef struct {
     /* An engine may give up measuring, and guess, once it is clearly slower than `rival_seconds`.
      */
     bool (*estimate)(const Problem *problem, double rival_seconds, Cost *cost, Error *error);
-    /* May be NULL. `shared` is constant once open, and is closed even after a failure. */
-    bool (*open)(const Problem *problem, Allowance *allowance, void **shared, Error *error);
-    void (*close)(void *shared);
+    /* May be NULL. An engine that is short of room moves the end of the rows forward, and is opened
+     * again for the rest. */
+    bool (*open)(Problem *problem, Opening *opening, Error *error);
     /* An entry of a document with itself may be left wrong. */
-    void (*add_tile)(const Problem *problem, const void *shared, Tile tile, Arena scratch);
-    /* For up to MAX_TILE_ROWS documents, all rows or all columns. */
-    void (*add_selves)(const Problem *problem, const void *shared, Span documents, double *selves,
+    TileAdder *add_tile;
+    /* For up to MAX_TILE_ROWS rows. False if the scratch proves too small. */
+    bool (*add_selves)(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena scratch);
 } Engine;
 
@@ -70,15 +81,24 @@ static inline const char *engine_family_name(const Engine *engine) {
     return engine->family == ENGINE_FEATURES ? "features" : "pairwise";
 }
 
-/* The share of the matrix that is wanted. */
-static inline double problem_share(const Problem *problem) {
-    return problem->triangle ? 0.5 : 1;
+static inline bool problem_wants_selves(const Problem *problem) {
+    return !span_size(problem->columns);
 }
 
-/* Whether the rows are among the columns, as in a square matrix or a shard of one. */
+/* The share of the rows times the columns that is wanted. */
+static inline double problem_share(const Problem *problem) {
+    double rows = (double)span_size(problem->rows), columns = (double)span_size(problem->columns);
+    return problem->triangle ? 1 - 0.5 * rows / columns : 1;
+}
+
+static inline double problem_pairs(const Problem *problem) {
+    return (double)span_size(problem->rows) * (double)span_size(problem->columns) *
+           problem_share(problem);
+}
+
+/* As in a square matrix, or a shard of one. */
 static inline bool problem_rows_are_columns(const Problem *problem) {
-    return problem->rows.begin >= problem->columns.begin &&
-           problem->rows.end <= problem->columns.end;
+    return span_within(problem->rows, problem->columns);
 }
 
 /* Numbers from 0 for the columns, and after them for the rows if those are other documents. */
@@ -86,10 +106,13 @@ size_t problem_document_count(const Problem *problem);
 size_t problem_document(const Problem *problem, size_t number);
 size_t problem_number(const Problem *problem, size_t document);
 
-/* Fills in the sizes of the largest documents. */
+/* Fills in the sizes of the largest rows. */
 void problem_measure(Problem *problem);
 
-/* The cells, in tokens squared, of the self-kernels that are wanted. */
+/* Leaves the problem at most this many rows, and at least one step of them. */
+void problem_shorten(Problem *problem, size_t rows, size_t row_step);
+
+/* The cells, in tokens squared, of the rows' self-kernels. */
 double problem_self_cells(const Problem *problem);
 
 /* The first of the tile's columns that is wanted. */
@@ -111,14 +134,5 @@ void sort_by_length(const Corpus *corpus, Span documents, uint64_t *keys, uint64
 /* For how many steps, up to `most`, numbers may grow by 1 / lambda and leave room for the kernel.
  */
 size_t scaling_period(double lambda, size_t most);
-
-/* A match is a pair of units with one symbol. A unit is a token, or a distinct word of a window. */
-typedef struct {
-    double row_tokens, column_tokens, matches;
-    double self_tokens, self_cells, self_matches;
-} Load;
-
-/* False if memory ran out. */
-MUST_CHECK bool count_load(const Problem *problem, bool by_window, Load *load);
 
 #endif

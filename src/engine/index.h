@@ -27,18 +27,12 @@ typedef struct Segment {
     size_t dense_count;
 } Segment;
 
-typedef struct Slab Slab;
-
 typedef struct {
     Segment *segments;
-    double *selves;
-
     size_t dense_count, panel_width;
     double *panels;     /* [run of columns][feature][column] */
     size_t *use_starts; /* by row */
     PanelUse *uses;
-
-    Slab *slabs; /* hold the segments */
 } Index;
 
 /* In cycles, for a product in a list, a vector of them in a panel, and a value put in a panel. */
@@ -46,15 +40,61 @@ typedef struct {
 #define DENSE_PRODUCT 2.4
 #define PANEL_VALUE 10.0
 
-/* The least that a build needs besides the index itself. */
-double index_opening_bytes(const Problem *problem, double roots);
+/* A problem's documents as a forest: a grove of the columns, and one of any other rows. */
+typedef struct {
+    Forest forest;
+    Grove groves[2];
+    size_t grove_count;
+} Woods;
 
-/* As Engine.open, into a zeroed index. */
-MUST_CHECK bool index_build(const Problem *problem, Allowance *allowance, Index *index,
-                            Error *error);
-MUST_CHECK bool index_fill_panels(const Problem *problem, size_t threads, Index *index,
+/* How the room beside the woods is shared out. No share depends on the threads, so whether an
+ * index fits does not either. */
+typedef struct {
+    size_t segment_postings;
+    size_t builder_bytes, crew_bytes; /* for one thread's walk, and for all of them */
+    size_t store_bytes;               /* for the index; 0 if the room is too small to begin */
+} IndexShares;
+
+IndexShares index_share_out(const Problem *problem, const Alphabet *alphabet, size_t roots,
+                            size_t room);
+
+/* The least room that is likely to serve. */
+size_t index_least_room(const Problem *problem, const Alphabet *alphabet, size_t roots);
+
+typedef bool IndexDrain(void *context, const Index *index, Error *error);
+
+/* For the features that start with `letters`. With a `drain`, one thread walks, and hands over the
+ * index whenever the store is full. */
+typedef struct {
+    const Problem *problem;
+    const Woods *woods;
+    Span letters;
+    IndexShares shares;
+    Arena room;
+    size_t threads;
+    IndexDrain *drain;
+    void *context;
+} IndexOrder;
+
+/* Sets `bytes` to what the index takes of the store, or to SIZE_MAX if it or a walk does not fit. */
+MUST_CHECK bool index_build(const IndexOrder *order, Index *index, size_t *bytes, Error *error);
+MUST_CHECK bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Arena store,
                                   Error *error);
-void index_clear(Index *index);
+
+size_t index_tile_bytes(const Problem *problem);
+TileAdder index_add_tile;
+
+/* What woods are likely to take, and the most of the room that they may. */
+double index_woods_bytes(const Alphabet *alphabet, double documents, double roots);
+#define WOODS_SHARE 0.85
+
+MUST_CHECK bool index_estimate(const Problem *problem, double rival_seconds, Cost *cost,
+                               Error *error);
+
+/* The scratch for self-kernels that is sure to be enough, or else likely to be. */
+size_t index_selves_bytes(const Problem *problem, bool sure);
+MUST_CHECK bool index_add_selves(const Problem *problem, const void *shared, Span documents,
+                                 double *selves, Arena scratch);
 
 /* The first of the postings whose document is at least `document`. */
 static inline size_t postings_search(const Posting *postings, size_t first, size_t end,

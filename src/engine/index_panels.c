@@ -65,18 +65,15 @@ static bool visit_rows(void *context, size_t worker, size_t task, Error *error) 
     return true;
 }
 
-bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Error *error) {
+bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Arena store, Error *error) {
     size_t rows = span_size(problem->rows), columns = span_size(problem->columns), uses = 0;
     size_t first_row = problem_number(problem, problem->rows.begin);
     size_t row_tasks = divide_up(rows, TASK_DOCUMENTS);
     Spreading spreading = {problem, index, {first_row, first_row + rows}};
     if (!index->dense_count)
         return true;
-    index->panels = allocate_aligned(round_up(columns, index->panel_width),
-                                     index->dense_count * sizeof(double));
-    index->use_starts = allocate_zeroed(rows + 1, sizeof *index->use_starts);
-    if (!index->panels || !index->use_starts)
-        return FAIL_MEMORY(error);
+    index->panels = TAKE(&store, double, round_up(columns, index->panel_width) * index->dense_count);
+    index->use_starts = TAKE_ZEROED(&store, size_t, rows + 1);
     if (!parallel_for(threads, divide_up(columns, TASK_DOCUMENTS), fill_columns, &spreading,
                       error) ||
         !parallel_for(threads, row_tasks, visit_rows, &spreading, error))
@@ -86,8 +83,6 @@ bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Err
         index->use_starts[row] = uses;
         uses += count;
     }
-    index->uses = allocate_aligned(uses, sizeof *index->uses);
-    if (!index->uses)
-        return FAIL_MEMORY(error);
+    index->uses = TAKE(&store, PanelUse, uses);
     return parallel_for(threads, row_tasks, visit_rows, &spreading, error);
 }

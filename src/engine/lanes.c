@@ -7,7 +7,6 @@
 #include "engine/profile.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* A chunk of rows is as large as keeps its edges in the second-level cache. */
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
@@ -174,10 +173,6 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
                   take_chunk(problem->term->corpus, &tile, lanes->chunk_tokens));
 }
 
-static size_t cosine_memory(const Problem *problem) {
-    return problem->memory / 2 / problem->term->factor_count;
-}
-
 static double cell_seconds(const Problem *problem, const Strip *strip) {
     double order = (double)strip->order;
     double cycles = strip->form == STRIP_PAIR     ? 1.3
@@ -186,67 +181,78 @@ static double cell_seconds(const Problem *problem, const Strip *strip) {
     return cycles * CYCLE / (double)problem->vector->lanes;
 }
 
-static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
-    (void)rival_seconds, (void)error;
+static void estimate_selves(const Problem *problem, const Lanes *lanes, Cost *cost) {
     const Term *term = problem->term;
-    Lanes lanes;
+    double longest = (double)problem->longest, count = (double)problem->vector->lanes;
+    double own = problem_self_cells(problem), cells = fmax(own, longest * longest * count);
+    cost->tile_seconds = 2.5 * cells * cell_seconds(problem, &lanes->strip);
+    cost->scratch_bytes = lanes_selves_bytes(problem, lanes);
+    /* Sorting many documents by length fills the lanes better. */
+    cost->tile_rows = 4 * (size_t)MAX_LANES;
+    for (size_t d = 0; d < term->factor_count; d++) {
+        double dimension = (double)term->factors[d]->vectors.dimension;
+        cost->tile_seconds += dimension > 0 ? 2 * own * (dimension / count + 20) * CYCLE : 0;
+    }
+    snprintf(cost->reason, sizeof cost->reason, "%.3g cells", cells);
+}
+
+static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cost, Error *error) {
+    const Term *term = problem->term;
     Arena tile = {0};
-    choose_form(problem, &lanes);
-    lay_out_tile(problem, &lanes, span_size(problem->columns), &(TileScratch){0}, &tile);
+    CosinesCost cosines = {.pass_rows = span_size(problem->rows)};
+    lay_out_tile(problem, lanes, span_size(problem->columns), &(TileScratch){0}, &tile);
+    if (term->soft && !cosines_estimate(problem, problem->memory - smaller(problem->memory, tile.used), &cosines))
+        return FAIL_MEMORY(error);
     double rows = (double)span_size(corpus_tokens(term->corpus, problem->rows));
     double columns = (double)span_size(corpus_tokens(term->corpus, problem->columns));
     double busiest =
         (double)(corpus_longest(term->corpus, problem->columns) * problem->vector->lanes);
     double cells = rows * fmax(columns * problem_share(problem), busiest);
-    double chunks = fmax(ceil(rows / (double)lanes.chunk_tokens),
-                         ceil((double)span_size(problem->rows) / MAX_TILE_ROWS));
+    double chunks =
+        fmax(ceil(rows / (double)lanes->chunk_tokens),
+             (double)divide_up(span_size(problem->rows), smaller(cosines.pass_rows, MAX_TILE_ROWS)));
     double lookups = chunks * columns * problem_share(problem) * (double)term->factor_count;
-    double cell = cell_seconds(problem, &lanes.strip), self_cells = problem_self_cells(problem);
-    *cost = (Cost){.open_seconds = 2.5 * self_cells * cell,
-                   .tile_seconds = cells * cell + lookups * 15 * CYCLE,
-                   .shared_bytes = sizeof lanes,
-                   .scratch_bytes = larger(tile.used, lanes_selves_bytes(problem, &lanes)),
-                   .tile_rows = MAX_TILE_ROWS};
-    for (size_t d = 0; d < term->factor_count; d++) {
-        double dot = (double)term->factors[d]->vectors.dimension / (double)problem->vector->lanes;
-        if (dot == 0)
-            continue;
-        size_t bytes;
-        cosines_measure(problem, term->factors[d], cosine_memory(problem), lanes.cosines, &bytes);
-        cost->shared_bytes += (double)bytes;
-        double tabled = (double)bytes / sizeof(double);
-        cost->open_seconds += (tabled * (dot / 2 + 10) + 2 * self_cells * (dot + 20)) * CYCLE;
-        cost->tile_seconds += cells * CYCLE;
+    cost->open_seconds = cosines.seconds;
+    cost->tile_seconds = cells * cell_seconds(problem, &lanes->strip) + lookups * 15 * CYCLE;
+    /* The shorter a chunk, the fewer of its tokens repeat and so share a line of cosines. */
+    if (term->soft)
+        cost->tile_seconds += cells * 3 * pow(fmax(rows / chunks, 1), -0.2) * CYCLE;
+    cost->room_bytes += cosines.bytes;
+    cost->scratch_bytes = tile.used;
+    cost->tile_rows = MAX_TILE_ROWS;
+    if (cosines.pass_rows < span_size(problem->rows)) {
+        cost->pass_rows = cosines.pass_rows;
+        cost->passes = (double)divide_up(span_size(problem->rows), cosines.pass_rows);
     }
-    /* Lines are found by 32-bit offsets. */
-    if (cost->scratch_bytes / sizeof(double) > UINT32_MAX)
-        cost->tile_seconds = INFINITY;
     snprintf(cost->reason, sizeof cost->reason, "%.3g cells", cells);
     return true;
 }
 
-static bool open_lanes(const Problem *problem, Allowance *allowance, void **shared, Error *error) {
-    Lanes *lanes = *shared = allocate(1, sizeof *lanes);
-    if (!lanes)
-        return FAIL_MEMORY(error);
-    choose_form(problem, lanes);
-    for (size_t d = 0; d < problem->term->factor_count; d++) {
-        const Factor *factor = problem->term->factors[d];
-        if (factor->vectors.dimension &&
-            !cosines_open(problem, factor, cosine_memory(problem), allowance->threads,
-                          &lanes->cosines[d], error))
-            return false;
-    }
+static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
+    (void)rival_seconds;
+    Lanes lanes;
+    choose_form(problem, &lanes);
+    *cost = (Cost){.room_bytes = sizeof lanes + 2 * (size_t)CACHE_LINE};
+    if (problem_wants_selves(problem))
+        estimate_selves(problem, &lanes, cost);
+    else if (!estimate_tiles(problem, &lanes, cost, error))
+        return false;
+    /* Lines are found by 32-bit offsets. */
+    if (cost->scratch_bytes / sizeof(double) > UINT32_MAX)
+        cost->tile_seconds = INFINITY;
     return true;
 }
 
-static void close_lanes(void *shared) {
-    Lanes *lanes = shared;
-    for (size_t d = 0; d < MAX_FACTORS; d++)
-        cosines_close(&lanes->cosines[d]);
-    free(lanes);
+static bool open_lanes(Problem *problem, Opening *opening, Error *error) {
+    Lanes *lanes = opening->shared = TAKE(&opening->room, Lanes, 1);
+    choose_form(problem, lanes);
+    if (!problem->term->soft || problem_wants_selves(problem))
+        return true;
+    if (opening->cost->pass_rows)
+        problem_shorten(problem, opening->cost->pass_rows, opening->row_step);
+    return cosines_open(problem, opening->room, opening->threads, lanes->cosines, error);
 }
 
 const Engine lanes_engine = {
-    "lanes", ENGINE_PAIRWISE, suits, estimate, open_lanes, close_lanes, add_tile, lanes_add_selves,
+    "lanes", ENGINE_PAIRWISE, suits, estimate, open_lanes, add_tile, lanes_add_selves,
 };

@@ -18,7 +18,7 @@ typedef struct {
 Strip lanes_lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens, Arena *arena);
 
 size_t lanes_selves_bytes(const Problem *problem, const Lanes *lanes);
-void lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+bool lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                       Arena arena);
 
 #endif

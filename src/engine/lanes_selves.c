@@ -96,7 +96,7 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
         values[lane] = lanes->weight * strip->sums[lane];
 }
 
-void lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+bool lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                       Arena arena) {
     const Lanes *lanes = shared;
     const Corpus *corpus = problem->term->corpus;
@@ -125,4 +125,5 @@ void lanes_add_selves(const Problem *problem, const void *shared, Span documents
             selves[group[lane]] += !isfinite(absolutes[lane]) ? NAN : residue ? 0 : values[lane];
         }
     }
+    return true;
 }

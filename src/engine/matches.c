@@ -1,10 +1,9 @@
 /* The gapped kernel on matching cells only. A few rows are indexed by symbol, and each column
  * document streams past the index. See simd/tiers.c for the recurrence. */
 #include "base/memory.h"
-#include "engine/engine.h"
+#include "engine/statistics.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* A chunk of rows is as large as keeps its cells near the first-level cache. */
 enum { CELL_BYTES = 64 << 10, FEWEST_CHUNK_TOKENS = 512, LONGEST_PERIOD = 512, TILE_ROWS = 96 };
@@ -28,6 +27,10 @@ static size_t tiers_for(size_t length) {
 
 static size_t decay_count(const Problem *problem) {
     return larger((size_t)1 << (TIER_BITS * (tiers_for(problem->longest) - 1)), LONGEST_PERIOD + 1);
+}
+
+static size_t powers_bytes(const Problem *problem) {
+    return sizeof(Powers) + decay_count(problem) * sizeof(double);
 }
 
 static size_t chunk_tokens(const Term *term) {
@@ -150,23 +153,24 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
     add_rows(problem, &scratch, tile);
 }
 
-static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     Scratch scratch = lay_out(problem, shared, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
+    return true;
 }
 
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     const Term *term = problem->term;
     Load load;
-    if (!count_load(problem, false, &load))
+    if (!count_load(problem, IN_TOKENS, &load))
         return FAIL_MEMORY(error);
     Arena counter = {0};
     lay_out(problem, NULL, &counter);
     double levels = (double)term->order - 1, lanes = (double)problem->vector->lanes;
-    double typical = load.self_cells / fmax(load.self_tokens, 1);
+    double typical = problem_self_cells(problem) / fmax(load.row_tokens, 1);
     double tiers = (double)tiers_for((size_t)(1.3 * typical));
     double match = 5 + tiers * levels * (1 + 0.6 * TIER_RADIX / lanes);
     double chunks = fmax(ceil(load.row_tokens / (double)chunk_tokens(term)),
@@ -176,10 +180,11 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double cycles =
         load.matches * match + chunks * load.column_tokens * problem_share(problem) * 14 +
         sweeps * levels * (load.row_tokens + 16 * (double)span_size(problem->rows)) / lanes;
+    if (problem_wants_selves(problem))
+        cycles = load.matches * match + load.row_tokens * 60;
     *cost = (Cost){
-        .open_seconds = (load.self_matches * match + load.self_tokens * 60) * CYCLE,
         .tile_seconds = counter.used / sizeof(double) > UINT32_MAX ? INFINITY : cycles * CYCLE,
-        .shared_bytes = (double)(sizeof(Powers) + decay_count(problem) * sizeof(double)),
+        .room_bytes = (double)(powers_bytes(problem) + 2 * (size_t)CACHE_LINE),
         .scratch_bytes = counter.used,
         .tile_rows = TILE_ROWS,
     };
@@ -187,13 +192,11 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     return true;
 }
 
-static bool open_powers(const Problem *problem, Allowance *allowance, void **shared, Error *error) {
-    (void)allowance;
+static bool open_powers(Problem *problem, Opening *opening, Error *error) {
+    (void)error;
     double lambda = problem->term->lambda;
     size_t count = decay_count(problem);
-    Powers *powers = *shared = allocate_aligned(1, sizeof *powers + count * sizeof(double));
-    if (!powers)
-        return FAIL_MEMORY(error);
+    Powers *powers = opening->shared = arena_take(&opening->room, 1, powers_bytes(problem));
     for (size_t i = 0; i < count; i++)
         powers->decay[i] = pow(lambda, (double)i);
     double *out = powers->spread;
@@ -209,5 +212,5 @@ static bool open_powers(const Problem *problem, Allowance *allowance, void **sha
 }
 
 const Engine matches_engine = {
-    "matches", ENGINE_PAIRWISE, suits, estimate, open_powers, free, add_tile, add_selves,
+    "matches", ENGINE_PAIRWISE, suits, estimate, open_powers, add_tile, add_selves,
 };

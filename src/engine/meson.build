@@ -1,11 +1,15 @@
 core_sources += files(
+  'boxes.c',
   'census.c',
   'cosines.c',
   'disjoint.c',
   'engine.c',
   'index.c',
   'index_build.c',
+  'index_cost.c',
   'index_panels.c',
+  'index_selves.c',
+  'index_tiles.c',
   'isa.c',
   'lanes.c',
   'lanes_selves.c',
@@ -13,6 +17,10 @@ core_sources += files(
   'overlap.c',
   'profile.c',
   'spectrum.c',
+  'spectrum_blocks.c',
+  'spectrum_cost.c',
+  'statistics.c',
+  'sums.c',
   'window_index.c',
 )
 
@@ -20,8 +28,8 @@ variant_sources += files(
   'simd/blocks.c',
   'simd/polynomials.c',
   'simd/products.c',
-  'simd/spectrum.c',
   'simd/strip.c',
+  'simd/sweep.c',
   'simd/tiers.c',
   'simd/variant.c',
 )

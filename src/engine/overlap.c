@@ -4,6 +4,7 @@
  * each lead has just one shared word, as with sliding windows, that word must be used, and one
  * polynomial does for the four. A pair of windows costs O(L + M) for each shared word. */
 #include "base/memory.h"
+#include "engine/statistics.h"
 #include "engine/window_index.h"
 
 #include <stdio.h>
@@ -191,41 +192,38 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
     add_rows(problem, &scratch, tile);
 }
 
-static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     (void)shared;
     Scratch scratch = lay_out(problem, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
+    return true;
 }
 
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     const Term *term = problem->term;
     Load load;
-    if (!count_load(problem, false, &load))
+    if (!count_load(problem, IN_TOKENS, &load))
         return FAIL_MEMORY(error);
     Arena counter = {0};
     lay_out(problem, &counter);
-    double share = problem_share(problem), words = 0;
-    for (size_t row = problem->rows.begin; row < problem->rows.end; row++)
-        words += (double)forest_roots(term, row);
+    bool selves = problem_wants_selves(problem);
+    double words = (double)forest_roots_in(term, problem->rows);
     double rows = fmax(count_windows(term, problem->rows), 1);
-    double pairs = fmax(rows * count_windows(term, problem->columns) * share, 1);
-    double width = words / rows, lead = fmax(load.row_tokens, 1) / rows;
+    double width = fmax(words / rows, 1), lead = fmax(load.row_tokens, 1) / rows;
+    double pairs = selves ? problem_self_cells(problem) / (lead * lead)
+                          : rows * count_windows(term, problem->columns) * problem_share(problem);
     /* The chance that a given word of one window is in another, taking tokens as independent. */
-    double chance = fmin(load.matches / (pairs * lead * lead) * width, 1);
+    double chance = fmin(load.matches / fmax(pairs * lead * lead, 1) * width, 1);
     double candidates = pairs * chance * lead;
     double counted = fmin(candidates * fmin(1 / width + 2 * chance * lead, 1), pairs);
     double pair = 60 + 2.5 * width + (1 + 2 * chance * width) * (lead > 1.5 ? 90 : 30);
-    double cycles = 3 * candidates + counted * pair;
     double chunks = fmax(ceil(fmax(rows / CHUNK_WINDOWS, words / 32768)), 1);
-    double self_windows = load.self_tokens / lead;
+    double gathering = selves ? words * (20 + pair / 8) : chunks * pairs / rows * (20 + 6 * width);
     *cost = (Cost){
-        .open_seconds = (cycles * load.self_matches / fmax(load.matches, 1) +
-                         self_windows * width * (20 + pair / 2)) *
-                        CYCLE,
-        .tile_seconds = (cycles + chunks * pairs / rows * (20 + 6 * width)) * CYCLE,
+        .tile_seconds = (3 * candidates + counted * pair + gathering) * CYCLE,
         .scratch_bytes = counter.used,
         .tile_rows = MAX_TILE_ROWS / 4,
     };
@@ -236,5 +234,5 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
 }
 
 const Engine overlap_engine = {
-    "overlapping windows", ENGINE_PAIRWISE, suits, estimate, NULL, NULL, add_tile, add_selves,
+    "overlapping windows", ENGINE_PAIRWISE, suits, estimate, NULL, add_tile, add_selves,
 };

@@ -105,7 +105,7 @@ static void list_soft_types(Profile *profile, size_t d) {
         Symbol symbol = factor->symbols[profile->tokens.begin + profile->examples[type]];
         if (factor->vectors.row_of[symbol] != NO_SYMBOL)
             profile->keys[soft->count++] =
-                (uint64_t)profile->cosines[d].places[symbol] << 32 | type;
+                (uint64_t)profile->cosines[d].rows.places[symbol] << 32 | type;
     }
     sort_keys(profile->keys, profile->spare_keys, soft->count);
     for (size_t i = 0; i < soft->count; i++) {

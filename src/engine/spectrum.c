@@ -1,200 +1,284 @@
-/* Explicit features for a small alphabet such as DNA, where a document has nearly every feature.
- * All are stored, in panels of a few documents, and the matrix is a dense product. */
-#include "base/memory.h"
-#include "base/parallel.h"
-#include "base/subnormals.h"
-#include "engine/engine.h"
+/* Explicit features for a small alphabet, as in DNA or characters, where a document has most of the
+ * strings over its letters. The matrix is a sum of dense products, one for each box of strings,
+ * over the documents that have the box's letters. If not all boxes are stored, a few at a time are
+ * multiplied into a stripe of sums. */
+#include "engine/spectrum.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/memory.h"
+#include "engine/sums.h"
+
 #include <string.h>
 
-/* Subtotals bound the rounding error in a genome, and a slice of a panel stays in the cache. */
-enum { SUBTOTAL_LENGTH = 1 << 14, SLICE_FEATURES = 128, MOST_FEATURES = 1 << 24 };
-enum { CACHE_BYTES = 2 << 20 };
+enum { MOST_WORKERS = 64 };
 
 typedef struct {
-    const Problem *problem;
-    size_t sizes[MAX_SPECTRUM_ORDER + 1], starts[MAX_SPECTRUM_ORDER + 2]; /* by length */
-    size_t features, width, panel_count;
-    double *panels, *selves;
-    Arena *scratch;
+    Span kept_columns; /* whose blocks are all stored */
+    BoxBlock *blocks;
+    Arena after_columns;
+    Sums sums; /* in place of the blocks, if it has values */
+
+    uint32_t *members;
+    LetterSets columns;
+    Arena scratch, room;
 } Spectrum;
 
 static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT && !term->soft &&
            term->factor_count == 1 && term->order <= MAX_SPECTRUM_ORDER &&
-           pow((double)term->factors[0]->vocabulary.count, (double)term->order) <= MOST_FEATURES;
+           term->factors[0]->vocabulary.count <= MAX_LETTERS;
 }
 
-static Spectrum measure(const Problem *problem) {
-    const Term *term = problem->term;
-    Spectrum spectrum = {.problem = problem, .sizes = {1}, .width = problem->vector->product_width};
-    for (size_t k = 0; k <= term->order; k++) {
-        if (k)
-            spectrum.sizes[k] = spectrum.sizes[k - 1] * term->factors[0]->vocabulary.count;
-        spectrum.starts[k + 1] = spectrum_next_start(spectrum.starts[k], spectrum.sizes[k]);
+static Spectrum *lay_out(const Problem *problem, double room_bytes, Arena *arena) {
+    size_t each = blocks_worker_bytes(problem->term);
+    size_t workers = (size_t)fmin(fmax(room_bytes / 8 / (double)each, 1), MOST_WORKERS);
+    Spectrum *place = TAKE(arena, Spectrum, 1);
+    Spectrum spectrum = {
+        .members = TAKE(arena, uint32_t, span_size(problem->columns)),
+        .columns = letter_sets_lay_out(problem->term, problem->columns, arena),
+        .scratch = arena_split(arena, workers * each),
+    };
+    spectrum.room = *arena;
+    if (place)
+        *place = spectrum;
+    return place;
+}
+
+/* The state of one opening. */
+typedef struct {
+    const Problem *problem;
+    Spectrum *spectrum;
+    Opening *opening;
+    LetterSets rows; /* with no bits if the rows are among the columns */
+    uint32_t *row_members;
+    Arena store;
+    BoxBlock **tail;
+    Error *error;
+} Gathering;
+
+static bool lay_out_rows(Gathering *gathering, Arena *arena) {
+    const Problem *problem = gathering->problem;
+    if (problem_rows_are_columns(problem))
+        return true;
+    gathering->rows = letter_sets_lay_out(problem->term, problem->rows, arena);
+    gathering->row_members = TAKE(arena, uint32_t, span_size(problem->rows));
+    if (!arena_overdrawn(arena))
+        letter_sets_fill(&gathering->rows);
+    return !arena_overdrawn(arena);
+}
+
+size_t spectrum_fixed_bytes(const Problem *problem, double room) {
+    Arena counter = {0};
+    lay_out(problem, room, &counter);
+    lay_out_rows(&(Gathering){.problem = problem}, &counter);
+    return counter.used + 4 * (size_t)CACHE_LINE;
+}
+
+double spectrum_block_bytes(const Problem *problem, double strings) {
+    double documents =
+        (double)(problem_document_count(problem) + 2 * problem->vector->product_width);
+    return documents * (strings * sizeof(double) + sizeof(uint32_t)) + sizeof(BoxBlock) +
+           MAX_LETTERS * sizeof(uint16_t) + 12 * CACHE_LINE;
+}
+
+static BoxSide store_side(Gathering *gathering, const StringBox *box, const uint32_t *members,
+                          size_t count) {
+    size_t padded = round_up(count, gathering->problem->vector->product_width);
+    BoxSide side = {count, TAKE(&gathering->store, uint32_t, count),
+                    TAKE(&gathering->store, double, padded *box_strings(box))};
+    if (side.documents)
+        memcpy(side.documents, members, count * sizeof *members);
+    return side;
+}
+
+/* Each of these is false if the store is full. */
+static bool store_rows(Gathering *gathering, BoxBlock *block) {
+    block->rows = block->columns;
+    if (gathering->rows.bits)
+        block->rows =
+            store_side(gathering, &block->box, gathering->row_members,
+                       box_members(&block->box, &gathering->rows, gathering->row_members));
+    return !arena_overdrawn(&gathering->store);
+}
+
+/* A square matrix's diagonal is filled from the self-kernels. */
+static size_t fewest_holders(const Problem *problem) {
+    return problem_rows_are_columns(problem) && problem->batches == 1 ? 2 : 1;
+}
+
+static bool store_block(Gathering *gathering, const StringBox *box, bool with_rows) {
+    Spectrum *spectrum = gathering->spectrum;
+    size_t count = box_members(box, &spectrum->columns, spectrum->members);
+    if (count < fewest_holders(gathering->problem))
+        return true;
+    Arena before = gathering->store;
+    BoxBlock *block = TAKE(&gathering->store, BoxBlock, 1);
+    uint16_t *slots = TAKE(&gathering->store, uint16_t, box->symbol_count);
+    BoxSide columns = store_side(gathering, box, spectrum->members, count);
+    if (arena_overdrawn(&gathering->store))
+        return false;
+    *block = (BoxBlock){.box = *box, .columns = columns};
+    block->box.slots = memcpy(slots, box->slots, box->symbol_count * sizeof *slots);
+    if (with_rows && !store_rows(gathering, block))
+        return false;
+    if (with_rows && !block->rows.count) {
+        gathering->store = before;
+        return true;
     }
-    spectrum.features = spectrum.starts[term->order + 1] - spectrum.starts[term->lowest];
-    spectrum.panel_count = divide_up(problem_document_count(problem), spectrum.width);
-    return spectrum;
-}
-
-/* Document `number`'s first feature; the others follow at a stride of the panel's width. */
-static double *features_of(const Spectrum *spectrum, size_t number) {
-    size_t place = number % spectrum->width;
-    return spectrum->panels + (number - place) * spectrum->features + place;
-}
-
-static size_t worker_bytes(const Spectrum *spectrum) {
-    return 2 * (spectrum->starts[spectrum->problem->term->order + 1] * sizeof(double) + CACHE_LINE);
-}
-
-static void add_document(const Spectrum *spectrum, size_t number, Arena scratch) {
-    const Problem *problem = spectrum->problem;
-    const Term *term = problem->term;
-    Span tokens = term->corpus->documents[problem_document(problem, number)].tokens;
-    double *open = TAKE_ZEROED(&scratch, double, spectrum->starts[term->order]);
-    double *closed = TAKE_ZEROED(&scratch, double, spectrum->starts[term->order + 1]);
-    double *counted = closed + spectrum->starts[term->lowest], *out = features_of(spectrum, number);
-    for (size_t first = tokens.begin; first < tokens.end; first += SUBTOTAL_LENGTH) {
-        size_t count = smaller(SUBTOTAL_LENGTH, tokens.end - first);
-        problem->vector->extend_spectrum(term, term->factors[0]->symbols + first, count, open,
-                                         closed);
-        for (size_t f = 0; f < spectrum->features; f++) {
-            out[f * spectrum->width] += counted[f];
-            counted[f] = first + count < tokens.end ? 0 : out[f * spectrum->width];
-        }
-    }
-    for (size_t k = term->lowest; k <= term->order; k++) {
-        const double *values = closed + spectrum->starts[k];
-        spectrum->selves[number] +=
-            term->levels[k] * problem->vector->dot(values, values, spectrum->sizes[k]);
-    }
-}
-
-/* A task is a panel, or one document when panels are few, as with a handful of genomes. */
-static size_t task_documents(const Spectrum *spectrum) {
-    return spectrum->panel_count >= 16 ? spectrum->width : 1;
-}
-
-static bool fill_panel(void *context, size_t worker, size_t task, Error *error) {
-    (void)error;
-    const Spectrum *spectrum = context;
-    size_t count = task_documents(spectrum), first = task * count;
-    size_t end = smaller(first + count, problem_document_count(spectrum->problem));
-    unsigned long mode = subnormals_flush();
-    if (count > 1)
-        memset(features_of(spectrum, first), 0, count * spectrum->features * sizeof(double));
-    for (size_t number = first; number < end; number++)
-        add_document(spectrum, number, spectrum->scratch[worker]);
-    subnormals_restore(mode);
+    *gathering->tail = block;
+    gathering->tail = &block->next;
     return true;
 }
 
-static bool open_spectrum(const Problem *problem, Allowance *allowance, void **shared,
-                          Error *error) {
-    Spectrum *spectrum = *shared = allocate(1, sizeof *spectrum);
-    if (!spectrum)
-        return FAIL_MEMORY(error);
-    *spectrum = measure(problem);
-    size_t documents = problem_document_count(problem), each = worker_bytes(spectrum);
-    size_t values = spectrum->panel_count * spectrum->width * spectrum->features;
-    size_t spare = allowance->peak_bytes - smaller(allowance->peak_bytes, values * sizeof(double));
-    size_t threads = larger(smaller(allowance->threads, spare / each), 1);
-    spectrum->panels = allocate_aligned(values, sizeof(double));
-    spectrum->selves = allocate_zeroed(documents, sizeof(double));
-    spectrum->scratch = arenas_open(threads, each);
-    bool ok = (spectrum->panels && spectrum->selves && spectrum->scratch) || FAIL_MEMORY(error);
-    if (ok && task_documents(spectrum) == 1)
-        memset(spectrum->panels, 0, values * sizeof(double));
-    ok = ok && parallel_for(threads, divide_up(documents, task_documents(spectrum)), fill_panel,
-                            spectrum, error);
-    arenas_close(spectrum->scratch, threads);
-    return ok;
+static bool fill_side(const Gathering *gathering, bool rows) {
+    const Spectrum *spectrum = gathering->spectrum;
+    return (rows && !gathering->rows.bits) ||
+           blocks_fill(gathering->problem, spectrum->blocks, rows, gathering->opening->threads,
+                       spectrum->scratch, gathering->error);
 }
 
-static void close_spectrum(void *shared) {
-    Spectrum *spectrum = shared;
-    free(spectrum->panels);
-    free(spectrum->selves);
-    free(spectrum);
+static void empty_store(Gathering *gathering, Arena store) {
+    gathering->store = store;
+    gathering->spectrum->blocks = NULL;
+    gathering->tail = &gathering->spectrum->blocks;
 }
 
-static void add_slice(const Spectrum *spectrum, Tile tile, Span features, double level) {
-    const Problem *problem = spectrum->problem;
-    size_t width = spectrum->width, height = problem->vector->product_rows;
-    size_t offset = features.begin * width, first_row = problem_number(problem, tile.rows.begin);
-    size_t begin = problem_number(problem, tile.columns.begin),
-           end = begin + span_size(tile.columns);
-    for (size_t panel = begin - begin % width; panel < end; panel += width) {
-        size_t from = larger(panel, begin), to = smaller(panel + width, end);
-        size_t rows = span_size(tile.rows);
-        if (problem->triangle)
-            rows = smaller(rows, to - smaller(to, first_row));
-        for (size_t row = 0; row < rows; row += height) {
-            _Alignas(CACHE_LINE) double sums[MAX_PRODUCT_ROWS * MAX_PRODUCT_WIDTH];
-            const double *vectors[MAX_PRODUCT_ROWS];
-            for (size_t r = 0; r < height; r++)
-                vectors[r] = features_of(spectrum, first_row + smaller(row + r, rows - 1)) + offset;
-            problem->vector->multiply(sums, vectors, width, features_of(spectrum, panel) + offset,
-                                      span_size(features));
-            problem->vector->add_block(tile.values + row * tile.stride + from - begin, tile.stride,
-                                       sums + from - panel, width, smaller(height, rows - row),
-                                       to - from, level);
-        }
+static bool store_columns(void *context, const StringBox *box) {
+    return store_block(context, box, false);
+}
+
+/* `fits` is false if the boxes cannot all be stored. */
+static bool open_whole(Gathering *gathering, bool *fits) {
+    const Problem *problem = gathering->problem;
+    Spectrum *spectrum = gathering->spectrum;
+    bool kept = span_equal(spectrum->kept_columns, problem->columns);
+    if (!kept) {
+        empty_store(gathering, spectrum->room);
+        *fits = boxes_visit(&spectrum->columns, fewest_holders(problem), MOST_BOX_STRINGS,
+                            spectrum->members, store_columns, gathering);
+        if (!*fits)
+            return true;
+        spectrum->after_columns = gathering->store;
     }
+    gathering->store = spectrum->after_columns;
+    *fits = lay_out_rows(gathering, &gathering->store);
+    for (BoxBlock *block = spectrum->blocks; *fits && block; block = block->next)
+        *fits = store_rows(gathering, block);
+    if (!*fits)
+        return true;
+    if (!kept && !fill_side(gathering, false))
+        return false;
+    spectrum->kept_columns = problem->batches > 1 ? problem->columns : (Span){0, 0};
+    return fill_side(gathering, true);
+}
+
+static bool drain_store(Gathering *gathering) {
+    const Problem *problem = gathering->problem;
+    const Spectrum *spectrum = gathering->spectrum;
+    SumsUpdate update = {.part = problem,
+                         .add = blocks_add_tile,
+                         .shared = spectrum->blocks,
+                         .threads = gathering->opening->threads};
+    if (!fill_side(gathering, false) || !fill_side(gathering, true) ||
+        !sums_update(&spectrum->sums, update, gathering->error))
+        return false;
+    double products = 0, rows = problem_pairs(problem) / (double)span_size(problem->columns);
+    rows /= (double)span_size(gathering->rows.bits ? problem->rows : problem->columns);
+    for (const BoxBlock *block = spectrum->blocks; block; block = block->next)
+        products += (double)box_strings(&block->box) * (double)block->columns.count *
+                    (double)block->rows.count * rows;
+    progress_add(gathering->opening->progress,
+                 products * BOX_PRODUCT / (double)problem->vector->lanes * CYCLE);
+    empty_store(gathering, (Arena){gathering->store.bytes, 0, gathering->store.size});
+    return true;
+}
+
+static bool store_or_drain(void *context, const StringBox *box) {
+    Gathering *gathering = context;
+    if (store_block(gathering, box, true))
+        return true;
+    if (!drain_store(gathering))
+        return false;
+    gathering->opening->cramped = !store_block(gathering, box, true);
+    return !gathering->opening->cramped;
+}
+
+static bool open_in_parts(Gathering *gathering, Problem *problem) {
+    /* Boxes that are used at once are best few enough to stay in the last cache. */
+    const double cache_bytes = 16 << 20, deep_enough = 1024;
+    Spectrum *spectrum = gathering->spectrum;
+    Opening *opening = gathering->opening;
+    Arena room = spectrum->room;
+    spectrum->kept_columns = (Span){0, 0};
+    problem_shorten(problem, sums_pass_rows(problem, opening->cost->sums_bytes), opening->row_step);
+    spectrum->sums = sums_lay_out(problem, &room);
+    opening->cramped = !lay_out_rows(gathering, &room) || arena_overdrawn(&room);
+    if (opening->cramped)
+        return false;
+    double bytes = fmin((double)arena_left(&room),
+                        fmax(cache_bytes, spectrum_block_bytes(problem, deep_enough)));
+    size_t strings = MOST_BOX_STRINGS;
+    while (strings > FEWEST_BOX_STRINGS && spectrum_block_bytes(problem, (double)strings) > bytes)
+        strings /= 2;
+    empty_store(gathering, arena_split(&room, (size_t)bytes));
+    return sums_clear(&spectrum->sums, problem, opening->threads, gathering->error) &&
+           boxes_visit(&spectrum->columns, fewest_holders(problem), strings, spectrum->members,
+                       store_or_drain, gathering) &&
+           drain_store(gathering);
+}
+
+static bool open_spectrum(Problem *problem, Opening *opening, Error *error) {
+    if (problem_wants_selves(problem))
+        return true;
+    Spectrum *spectrum = opening->shared;
+    if (!spectrum || !span_equal(spectrum->kept_columns, problem->columns)) {
+        spectrum = opening->shared = lay_out(problem, opening->cost->room_bytes, &opening->room);
+        letter_sets_fill(&spectrum->columns);
+    }
+    Gathering gathering = {
+        .problem = problem, .spectrum = spectrum, .opening = opening, .error = error};
+    bool fits = false;
+    if (opening->cost->passes == 0 && opening->first && !open_whole(&gathering, &fits))
+        return false;
+    return fits || open_in_parts(&gathering, problem);
 }
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena scratch) {
-    (void)scratch;
     const Spectrum *spectrum = shared;
-    const Term *term = problem->term;
-    for (size_t k = term->lowest; k <= term->order; k++) {
-        size_t first = spectrum->starts[k] - spectrum->starts[term->lowest];
-        size_t end = first + spectrum->sizes[k];
-        for (; term->levels[k] != 0 && first < end; first += SLICE_FEATURES)
-            add_slice(spectrum, tile, (Span){first, smaller(first + SLICE_FEATURES, end)},
-                      term->levels[k]);
-    }
+    if (spectrum->sums.values)
+        sums_add_to_tile(&spectrum->sums, problem->vector, tile);
+    else
+        blocks_add_tile(problem, spectrum->blocks, tile, scratch);
 }
 
-static void add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+typedef struct {
+    const Problem *problem;
+    size_t document;
+    double *values, *scratch;
+    double self;
+} OwnStrings;
+
+static bool add_squares(void *context, const StringBox *box) {
+    OwnStrings *own = context;
+    BoxRuns runs = box_runs(box);
+    box_sweep(box, own->problem, own->document, own->values, own->scratch);
+    own->self += own->problem->term->levels[box->length] *
+                 own->problem->vector->dot(own->values, own->values, runs.runs * runs.stride);
+    return true;
+}
+
+static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena scratch) {
-    (void)scratch;
-    const Spectrum *spectrum = shared;
-    for (size_t document = documents.begin; document < documents.end; document++)
-        *selves++ += spectrum->selves[problem_number(problem, document)];
-}
-
-static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
-    (void)rival_seconds, (void)error;
-    const Term *term = problem->term;
-    Spectrum spectrum = measure(problem);
-    double lanes = (double)problem->vector->lanes, features = (double)spectrum.features;
-    double tokens = (double)span_size(corpus_tokens(term->corpus, problem->columns));
-    if (!problem_rows_are_columns(problem))
-        tokens += (double)span_size(corpus_tokens(term->corpus, problem->rows));
-    double values = features * (double)(spectrum.panel_count * spectrum.width);
-    double token = 8 * (double)term->order + 2.5 * (double)spectrum.starts[term->order] / lanes;
-    double pairs = (double)round_up(span_size(problem->rows), problem->vector->product_rows) *
-                   (double)round_up(span_size(problem->columns), spectrum.width) *
-                   problem_share(problem);
-    /* A document's values are spread through its panel, which is slow once that outgrows the cache.
-     */
-    double value = spectrum.features * spectrum.width * sizeof(double) <= CACHE_BYTES ? 12 : 45;
-    *cost = (Cost){
-        .open_seconds = (tokens * token + values * value) * CYCLE,
-        .tile_seconds = pairs * features * 0.62 / lanes * CYCLE,
-        .shared_bytes = (values + (double)problem_document_count(problem)) * sizeof(double),
-        .opening_bytes = (double)worker_bytes(&spectrum),
-        .tile_rows = MAX_TILE_ROWS,
-    };
-    snprintf(cost->reason, sizeof cost->reason, "%.0f possible features", features);
+    (void)shared;
+    size_t most = box_most_values(problem->term);
+    double *values = TAKE(&scratch, double, most + box_scratch_values(problem->term));
+    for (size_t document = documents.begin; document < documents.end; document++) {
+        OwnStrings own = {problem, document, values, values + most, 0};
+        boxes_visit_document(problem->term, document, add_squares, &own);
+        *selves++ += own.self;
+    }
     return true;
 }
 
 const Engine spectrum_engine = {
-    "spectrum",    ENGINE_FEATURES, suits,    estimate,
-    open_spectrum, close_spectrum,  add_tile, add_selves,
+    "spectrum", ENGINE_FEATURES, suits, spectrum_estimate, open_spectrum, add_tile, add_selves,
 };

@@ -9,8 +9,8 @@
 #include <malloc.h>
 #endif
 
-/* Code and libraries, and the part of a stack that a thread touches. */
-enum { PROGRAM_BYTES = 5 << 20, THREAD_BYTES = 256 << 10 };
+/* Code and libraries. */
+enum { PROGRAM_BYTES = 5 << 20 };
 
 size_t budget_fixed_bytes(const GramJob *job) {
     return PROGRAM_BYTES + corpus_bytes(job->corpus) + job->consumer_bytes;
@@ -21,12 +21,22 @@ size_t budget_worker_bytes(size_t row_values) {
            CONSUMER_VALUE_BYTES * larger(row_values, BLOCK_VALUES);
 }
 
-void budget_refuse(const GramJob *job, const char *what, double needed, const char *cure,
+double budget_round_up(double bytes) {
+    double unit = 1 << 20;
+    while (bytes > 999 * unit)
+        unit *= 1024;
+    double step = unit > 1 << 20 && bytes < 100 * unit ? unit / (bytes < 10 * unit ? 4 : 2) : unit;
+    return ceil(bytes / step) * step;
+}
+
+bool budget_refuse(const GramJob *job, const char *what, double needed, Remedy remedy,
                    Error *error) {
-    double shown = fmax(fmin(needed, MOST_SHOWN_BYTES), (double)job->memory);
-    error_set(error, STATUS_FAILED, "%s needs %s %s of memory, and the budget is %s; %s", what,
-              shown == needed ? "about" : "over", size_text(shown).text,
-              size_text((double)job->memory).text, cure);
+    bool known = needed > (double)job->memory && needed < MOST_SHOWN_BYTES;
+    double shown =
+        known ? budget_round_up(needed) : fmax(fmin(needed, MOST_SHOWN_BYTES), (double)job->memory);
+    return FAIL_WITH(error, remedy, "%s needs %s %s of memory, and the budget is %s", what,
+                     known ? "about" : "over", size_text(shown).text,
+                     size_text((double)job->memory).text);
 }
 
 void budget_release_freed(void) {

@@ -16,9 +16,7 @@ typedef struct {
     Piece pieces[MAX_BATCHES];
     const Alphabet *alphabet;
     Forest forest;
-    size_t *documents;
-    Root *sorted;
-    uint32_t *ends;
+    Grove grove;
     size_t batch_count;
     Span batches[MAX_BATCHES];
 
@@ -69,7 +67,7 @@ static DictionaryNode *add_nodes(Compiler *compiler, size_t length, size_t count
 }
 
 static bool add_first_letters(Compiler *compiler, Span letters) {
-    const uint32_t *ends = compiler->build->ends;
+    const uint32_t *ends = compiler->build->grove.ends;
     size_t count = 0;
     for (size_t letter = letters.begin; letter < letters.end; letter++)
         count += ends[letter] > (letter ? ends[letter - 1] : 0);
@@ -106,7 +104,7 @@ static bool compile_batch(void *context, size_t worker, size_t batch, Error *err
     WalkResult result = WALK_NO_ROOM;
     if (walker)
         result = add_first_letters(&compiler, build->batches[batch])
-                     ? walk_letters(walker, &build->forest, build->sorted, build->ends,
+                     ? walk_letters(walker, &build->forest, &build->grove, 1,
                                     build->batches[batch], add_family, &compiler)
                      : WALK_STOPPED;
     if (result == WALK_NO_ROOM)
@@ -160,23 +158,22 @@ static bool join_pieces(const Build *build, Dictionary *whole) {
     return true;
 }
 
-static void lay_out(Build *build, size_t documents, size_t roots, Arena *arena) {
-    build->documents = TAKE(arena, size_t, documents);
-    build->sorted = TAKE(arena, Root, roots);
-    build->ends = TAKE_ZEROED(arena, uint32_t, build->alphabet->size);
+static BagScratch lay_out(Build *build, size_t documents, size_t roots, Arena *arena) {
+    build->forest = forest_lay_out(build->alphabet, documents, roots, arena);
+    build->grove.roots = TAKE(arena, Root, roots);
+    build->grove.ends = TAKE(arena, uint32_t, build->alphabet->size);
+    return forest_lay_out_scratch(build->alphabet, arena);
 }
 
-static bool plant_forest(Build *build, Span documents, size_t roots, Arena arena) {
-    lay_out(build, span_size(documents), roots, &arena);
-    for (size_t i = 0; i < span_size(documents); i++)
-        build->documents[i] = documents.begin + i;
-    if (!forest_build(&build->forest, build->alphabet, build->documents, span_size(documents),
-                      build->ends, &arena))
-        return false;
-    forest_sort_roots(&build->forest, build->sorted, build->ends);
-    build->batch_count =
-        forest_cut_letters(&build->forest, build->ends, MAX_BATCHES, build->batches);
-    return true;
+static void plant_forest(Build *build, Span documents, size_t roots, Arena arena) {
+    BagScratch scratch = lay_out(build, span_size(documents), roots, &arena);
+    Grove added = forest_add(&build->forest, documents, scratch);
+    build->grove.documents = added.documents;
+    build->grove.words = added.words;
+    forest_count_roots(&build->forest, build->grove);
+    forest_sort_roots(&build->forest, build->grove);
+    build->batch_count = grove_cut_letters(&build->grove, (Span){0, build->alphabet->size},
+                                           MAX_BATCHES, build->batches);
 }
 
 /* Half of `spare` is for the walkers, and half for the pieces. */
@@ -198,21 +195,19 @@ static bool compile_pieces(Build *build, size_t roots, size_t threads, size_t sp
 bool dictionary_build(Dictionary *dictionary, const Alphabet *alphabet, Span documents,
                       size_t threads, size_t memory, bool *fits, Error *error) {
     Build build = {.alphabet = alphabet};
-    size_t roots = 0;
-    for (size_t document = documents.begin; document < documents.end; document++)
-        roots += forest_roots(alphabet->term, document);
+    size_t roots = forest_roots_in(alphabet->term, documents);
     Arena arena = {0};
     lay_out(&build, span_size(documents), roots, &arena);
-    size_t bytes = arena.used + forest_bytes(alphabet->term, roots);
-    *fits = bytes + CACHE_LINE < memory;
+    size_t bytes = arena.used;
+    *fits = bytes + CACHE_LINE < memory && roots < UINT32_MAX;
     if (!*fits)
         return true;
     if (!arena_open(&arena, bytes))
         return FAIL_MEMORY(error);
-    *fits = plant_forest(&build, documents, roots, arena);
-    bool ok = *fits && compile_pieces(&build, roots, threads, memory - bytes, error);
+    plant_forest(&build, documents, roots, arena);
+    bool ok = compile_pieces(&build, roots, threads, memory - bytes, error);
     arena_close(&arena);
-    *fits = *fits && !atomic_load(&build.exceeded);
+    *fits = !atomic_load(&build.exceeded);
     ok = !*fits || (ok && (join_pieces(&build, dictionary) || FAIL_MEMORY(error)));
     for (size_t batch = 0; batch < build.batch_count; batch++)
         dictionary_free(&build.pieces[batch].dictionary);

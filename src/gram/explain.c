@@ -5,11 +5,15 @@
 #include "base/memory.h"
 #include "base/sum.h"
 #include "gram/internal.h"
+#include "kernel/growth.h"
 
 #include <stdlib.h>
 
 /* Some seconds of work. Long documents can share more phrases than could ever be listed. */
 enum { MOST_STEPS = 1 << 28, PRUNING_SLACK = 1024, MALLOC_BYTES = 32 };
+
+static const char too_many[] = "these documents share too many features to list; lower the order, "
+                               "or limit the gaps or the window";
 
 typedef struct {
     Explanation *explanation;
@@ -19,8 +23,10 @@ typedef struct {
     double lost;      /* what adding to the remainder has rounded away */
     Alphabet alphabet;
     const Walker *walker;
+    size_t first_step;
     Wide scale;
     const char *obstacle;
+    Remedy remedy;
 } Collector;
 
 static int compare_contributions(const void *left, const void *right) {
@@ -70,8 +76,8 @@ static bool add_contribution(Collector *collector, const Family *family, Letter 
     }
     collector->bytes += bytes_for(family->length);
     if (collector->bytes > collector->most_bytes) {
-        collector->obstacle =
-            "these documents share too many features to hold; lower --top, or raise --memory";
+        collector->obstacle = "these documents share too many features to hold";
+        collector->remedy = REMEDY_RAISE_BUDGET_OR_SHORTER_LIST;
         return false;
     }
     if (!RESERVE(explanation->contributions, collector->capacity, explanation->count + 1))
@@ -110,10 +116,8 @@ static bool collect_family(void *context, const Family *family) {
         if (!add_contribution(collector, family, child->letter, wide_to_double(product)))
             return false;
     }
-    if (walker_steps(collector->walker) > MOST_STEPS)
-        collector->obstacle =
-            "these documents share too many features to list; lower the order, or "
-            "limit the gaps or the window";
+    if (walker_steps(collector->walker) - collector->first_step > MOST_STEPS)
+        collector->obstacle = too_many;
     return !collector->obstacle;
 }
 
@@ -129,27 +133,34 @@ static bool collect_term(Collector *collector, const Term *term, const size_t do
     WalkResult result = WALK_NO_ROOM;
     if (small_walker_new(&small, &collector->alphabet, roots, true, arena)) {
         collector->walker = small.walker;
-        result = walk_documents(&small, documents, 2, collect_family, collector);
+        if (walk_is_hopeless(&small, documents, MOST_STEPS))
+            collector->obstacle = too_many;
+        collector->first_step = walker_steps(small.walker);
+        result = collector->obstacle
+                     ? WALK_STOPPED
+                     : walk_documents(&small, documents, 2, collect_family, collector);
     }
     arena_close(&arena);
-    if (result == WALK_NO_ROOM)
-        collector->obstacle =
-            "these documents are too long to explain in this budget; raise --memory";
+    if (result == WALK_NO_ROOM) {
+        collector->obstacle = "these documents are too long to explain in this budget";
+        collector->remedy = REMEDY_RAISE_BUDGET;
+    }
     if (collector->obstacle)
-        return FAIL(error, "%s:%zu: %s", corpus_source(term->corpus, documents[0]),
-                    term->corpus->documents[documents[0]].line, collector->obstacle);
+        return FAIL_WITH(error, collector->remedy, "%s:%zu: %s",
+                         corpus_source(term->corpus, documents[0]),
+                         term->corpus->documents[documents[0]].line, collector->obstacle);
     return result == WALK_DONE || FAIL_MEMORY(error);
 }
 
 static bool collect(const Gram *gram, const size_t documents[2], size_t top,
                     Explanation *explanation, Error *error) {
-    const Kernel *kernel = &gram->plan.kernel;
-    double spare = (double)gram->plan.job.memory - plan_peak_bytes(&gram->plan);
+    const Kernel *kernel = &gram->columns->kernel;
+    double spare = (double)gram->columns->job.memory - gram->estimate.bytes;
     Collector collector = {
         .explanation = explanation, .top = top, .most_bytes = (size_t)fmax(spare / 2, 0)};
     DocumentScales row, column;
-    values_row_scales(&gram->values, documents[0], &row);
-    values_column_scales(&gram->values, documents[1], &column);
+    entries_row_scales(&gram->entries, documents[0], &row);
+    entries_column_scales(&gram->entries, documents[1], &column);
     for (size_t p = 0; p < kernel->part_count; p++) {
         collector.scale = wide_multiply(row.row[p], column.column[p]);
         for (size_t t = kernel->parts[p].terms.begin; t < kernel->parts[p].terms.end; t++)
@@ -162,17 +173,20 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
 
 bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
-    const Reporter silent = {0};
-    GramJob pair = columns->job;
-    Gram *gram;
-    pair.rows = (Span){row, row + 1};
-    pair.threads = 1;
-    Tile entry = {pair.rows, {column, column + 1}, &explanation->entry, 1};
-    bool ok = gram_plan_with(&pair, entry.columns, NULL, &silent, &gram, error) &&
+    GramJob job = columns->job;
+    job.columns = (Span){column, column + 1};
+    job.norms = (Norms){0};
+    job.threads = job.batches = 1;
+    Columns *one;
+    Gram *gram = NULL;
+    Tile entry = {{row, row + 1}, job.columns, &explanation->entry, 1};
+    bool ok = columns_new(&job, &one, error) &&
+              gram_plan(one, entry.rows, &(Reporter){0}, &gram, error) &&
               gram_prepare(gram, error) &&
-              values_fill(&gram->values, entry, gram->scratch[0], error) &&
+              entries_fill(&gram->entries, entry, gram->scratch[0], error) &&
               collect(gram, (const size_t[]){row, column}, top, explanation, error);
     gram_free(gram);
+    columns_free(one);
     return ok;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "engine/census.h"
+#include "engine/statistics.h"
 #include "gram/budget.h"
 #include "gram/dictionary.h"
 #include "gram/feature_vector.h"
@@ -16,6 +16,7 @@
 
 struct FeatureRows {
     GramJob job;
+    Span documents;
     FeatureSpace space;
     FeatureRowsEstimate estimate;
     size_t available;
@@ -24,31 +25,29 @@ struct FeatureRows {
     size_t *block_ends, block_count, most_block_values;
 };
 
-static const char too_many[] = "raise --memory, or lower the order or --max-gaps";
-
 static bool estimate_term(FeatureRows *rows, const Term *term, Error *error) {
+    Statistics statistics = {.memory = rows->available};
     Problem problem = {.term = term,
-                       .rows = rows->job.rows,
+                       .rows = rows->documents,
                        .columns = rows->job.columns,
-                       .memory = rows->available};
-    Census census;
-    if (!census_take(&problem, 1e7, &census, error))
+                       .statistics = &statistics};
+    if (!census_take(&problem, 1e7, &statistics.census, error))
         return false;
-    double documents = (double)problem_document_count(&problem);
-    double row_share = (double)span_size(rows->job.rows) / documents;
-    double column_share = (double)span_size(rows->job.columns) / documents;
+    WalkLoad listed = census_load(&statistics.census, term, problem.rows);
+    WalkLoad columns = census_load(&statistics.census, term, problem.columns);
     /* Distinct features grow about as the 3/4 power of the text. */
-    double distinct = census.values * column_share / sqrt(sqrt(column_share * documents));
-    rows->estimate.values += census.values * row_share;
-    rows->estimate.seconds += census.steps * (row_share + column_share / 2) * STEP_SECONDS;
-    rows->estimate.bytes += distinct * 2 * sizeof(DictionaryNode) +
-                            census.roots * column_share * (2 * sizeof(Root) + sizeof(WindowWord));
+    double distinct = columns.values / sqrt(sqrt((double)span_size(problem.columns)));
+    rows->estimate.values += listed.values;
+    rows->estimate.seconds += (listed.steps + columns.steps / 2) * STEP_SECONDS;
+    rows->estimate.bytes +=
+        distinct * 2 * sizeof(DictionaryNode) + columns.roots * (sizeof(Root) + sizeof(WindowWord));
     return true;
 }
 
 static bool plan(FeatureRows *rows, Error *error) {
     const GramJob *job = &rows->job;
-    size_t fixed = budget_fixed_bytes(job) + span_size(job->rows) * (sizeof(Wide) + sizeof(size_t));
+    size_t fixed =
+        budget_fixed_bytes(job) + span_size(rows->documents) * (sizeof(Wide) + sizeof(size_t));
     rows->available = job->memory - smaller(job->memory, fixed);
     rows->estimate.bytes = (double)(fixed + budget_worker_bytes(0));
     if (!kernel_lower(job->kernel, job->corpus, &rows->space.kernel, error))
@@ -59,8 +58,8 @@ static bool plan(FeatureRows *rows, Error *error) {
     /* The estimate is rough, so only a hopeless job is refused before it is tried. */
     if (rows->estimate.bytes < 64 * (double)job->memory)
         return true;
-    budget_refuse(job, "numbering these features", rows->estimate.bytes, too_many, error);
-    return false;
+    return budget_refuse(job, "numbering these features", rows->estimate.bytes,
+                         REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES, error);
 }
 
 bool feature_rows_plan(const GramJob *job, Span documents, FeatureRows **rows, Error *error) {
@@ -68,7 +67,7 @@ bool feature_rows_plan(const GramJob *job, Span documents, FeatureRows **rows, E
     if (!*rows)
         return FAIL_MEMORY(error);
     (*rows)->job = *job;
-    (*rows)->job.rows = documents;
+    (*rows)->documents = documents;
     if (plan(*rows, error))
         return true;
     feature_rows_free(*rows);
@@ -81,8 +80,8 @@ FeatureRowsEstimate feature_rows_estimate(const FeatureRows *rows) {
 }
 
 static bool refuse(const FeatureRows *rows, Error *error) {
-    budget_refuse(&rows->job, "listing these features", rows->estimate.bytes, too_many, error);
-    return false;
+    return budget_refuse(&rows->job, "listing these features", rows->estimate.bytes,
+                         REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES, error);
 }
 
 static bool number_features(FeatureRows *rows, Error *error) {
@@ -103,16 +102,15 @@ static bool number_features(FeatureRows *rows, Error *error) {
         budget_release_freed();
     }
     return space->count <= INT32_MAX ||
-           FAIL(error,
-                "%zu features are more than LIBLINEAR can number; lower the order or --max-gaps",
-                space->count);
+           FAIL_WITH(error, REMEDY_FEWER_FEATURES,
+                     "%zu features are more than LIBLINEAR can number", space->count);
 }
 
 /* Blocks are cut by a bound on their values, since the true number is not yet known. */
 static void cut_blocks(FeatureRows *rows) {
     FeatureSpace *space = &rows->space;
     size_t held = 0;
-    for (size_t row = rows->job.rows.begin; row < rows->job.rows.end; row++) {
+    for (size_t row = rows->documents.begin; row < rows->documents.end; row++) {
         size_t values = 1;
         for (size_t t = 0; t < space->kernel.term_count; t++) {
             FeatureTerm *term = &space->terms[t];
@@ -132,7 +130,7 @@ static void cut_blocks(FeatureRows *rows) {
 
 bool feature_rows_prepare(FeatureRows *rows, Error *error) {
     FeatureSpace *space = &rows->space;
-    size_t count = span_size(rows->job.rows);
+    size_t count = span_size(rows->documents);
     space->terms = allocate_zeroed(space->kernel.term_count, sizeof *space->terms);
     rows->selves = allocate(count, sizeof *rows->selves);
     rows->block_ends = allocate(count, sizeof *rows->block_ends);
@@ -171,9 +169,9 @@ static bool run_block(void *context, size_t worker, size_t task, Error *error) {
     Delivery *run = context;
     FeatureRows *rows = run->rows;
     FeatureLister *lister = &run->listers[worker];
-    Span documents = {task ? rows->block_ends[task - 1] : rows->job.rows.begin,
+    Span documents = {task ? rows->block_ends[task - 1] : rows->documents.begin,
                       rows->block_ends[task]};
-    size_t before = documents.begin - rows->job.rows.begin;
+    size_t before = documents.begin - rows->documents.begin;
     lister->count = 0;
     for (size_t i = 0; i < span_size(documents); i++) {
         bool fits;

@@ -9,7 +9,7 @@
 typedef struct FeatureRows FeatureRows;
 
 typedef struct {
-    double values;  /* in all of the job's rows */
+    double values;  /* in all of the rows */
     double seconds; /* on one thread, without encoding */
     double bytes;   /* at the peak */
 } FeatureRowsEstimate;
@@ -27,7 +27,7 @@ Feature feature_rows_feature(FeatureRows *rows, size_t number);
 
 MUST_CHECK bool feature_rows_run(FeatureRows *rows, const RowConsumer *consumer, Error *error);
 
-/* K(x,x) before --normalize, for each of the job's rows in turn. Valid once run. */
+/* K(x,x) before normalising, for each of the rows in turn. Valid once run. */
 const Wide *feature_rows_self_kernels(const FeatureRows *rows);
 
 /* Takes NULL too. */

@@ -1,56 +1,27 @@
 #include "gram/internal.h"
 
 #include "base/memory.h"
+#include "gram/budget.h"
 #include "gram/schedule.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool gram_plan_with(const GramJob *job, Span columns, const Engine *forced,
-                    const Reporter *reporter, Gram **gram, Error *error) {
-    *gram = allocate_zeroed(1, sizeof **gram);
-    if (!*gram)
-        return FAIL_MEMORY(error);
-    (*gram)->plan = (Plan){.job = *job, .columns = columns, .forced = forced};
-    (*gram)->reporter = *reporter;
-    if (plan_make(&(*gram)->plan, reporter, error))
-        return true;
-    gram_free(*gram);
-    *gram = NULL;
-    return false;
-}
-
-bool columns_new(const GramJob *job, Columns **columns, Error *error) {
-    *columns = allocate(1, sizeof **columns);
-    if (!*columns)
-        return FAIL_MEMORY(error);
-    (*columns)->job = *job;
-    return true;
-}
-
-void columns_free(Columns *columns) {
-    free(columns);
-}
-
-bool gram_plan(Columns *columns, Span rows, const Reporter *reporter, Gram **gram, Error *error) {
-    columns->job.rows = rows;
-    return gram_plan_with(&columns->job, columns->job.columns, NULL, reporter, gram, error);
-}
-
-GramEstimate gram_estimate(const Gram *gram) {
-    const Plan *plan = &gram->plan;
+static GramEstimate summarise(const Outlook *outlook) {
+    const Plan *plan = &outlook->entries;
     GramEstimate estimate = {
         .engines = "none",
         .isa = plan->vector->name,
         .mirrored = plan->mirrored,
-        .threads = plan->layout.threads,
-        .seconds = plan_open_seconds(plan) + plan_tile_seconds(plan),
-        .bytes = plan_peak_bytes(plan),
+        .threads = larger(plan->tiling.threads, 1),
+        .seconds = outlook_seconds(outlook),
+        .bytes = outlook_bytes(outlook),
     };
     size_t length = 0;
-    for (size_t t = 0; t < plan->kernel.term_count && length < sizeof estimate.engines; t++) {
+    for (size_t t = 0; t < plan->term_count && length < sizeof estimate.engines; t++) {
         const Engine *engine = plan->terms[t].chosen.engine;
+        estimate.passes = larger(estimate.passes, (size_t)plan->terms[t].chosen.cost.passes);
         if (!length || !strstr(estimate.engines, engine->name))
             length += (size_t)snprintf(estimate.engines + length, sizeof estimate.engines - length,
                                        "%s%s (%s)", length ? " + " : "", engine_family_name(engine),
@@ -59,41 +30,79 @@ GramEstimate gram_estimate(const Gram *gram) {
     return estimate;
 }
 
-static void expect_work(const Plan *plan, bool opened) {
-    double entries = (double)span_size(plan->job.rows) * (double)span_size(plan->columns);
-    uint64_t opening = progress_units(plan_open_seconds(plan));
-    atomic_store(&plan->job.progress->total,
-                 opening + progress_units(plan_tile_seconds(plan) + entries * ENCODE_SECONDS));
-    atomic_store(&plan->job.progress->done, opened ? opening : 0);
+static bool plan_batch(Gram *gram, Span rows, const Reporter *reporter, Error *error) {
+    Outlook *outlook = &gram->outlook;
+    if (!columns_refresh(gram->columns, error) ||
+        !outlook_make(outlook, gram->columns, rows, span_size(rows) > 0, error))
+        return false;
+    plan_report(&outlook->entries, reporter);
+    plan_report(&outlook->norms, reporter);
+    plan_report(&outlook->selves, reporter);
+    gram->estimate = summarise(outlook);
+    return outlook_better_budget(outlook, gram->columns, &gram->estimate.better_memory,
+                                 &gram->estimate.speedup, error);
 }
 
-bool gram_prepare(Gram *gram, Error *error) {
-    Plan *plan = &gram->plan;
-    expect_work(plan, false);
-    if (!plan_open(plan, &gram->reporter, error))
-        return false;
-    gram->scratch = arenas_open(plan->layout.threads, plan->layout.scratch_bytes);
-    if (!gram->scratch)
+bool gram_plan(Columns *columns, Span rows, const Reporter *reporter, Gram **gram, Error *error) {
+    *gram = allocate_zeroed(1, sizeof **gram);
+    if (!*gram)
         return FAIL_MEMORY(error);
-    if (!values_prepare(&gram->values, plan, gram->scratch, error))
+    (*gram)->columns = columns;
+    if (plan_batch(*gram, rows, reporter, error))
+        return true;
+    gram_free(*gram);
+    *gram = NULL;
+    return false;
+}
+
+GramEstimate gram_estimate(const Gram *gram) {
+    return gram->estimate;
+}
+
+static bool find_selves(Gram *gram, Error *error) {
+    const Outlook *outlook = &gram->outlook;
+    double bytes = fmax(plan_likely_bytes(&outlook->norms), plan_likely_bytes(&outlook->selves));
+    columns_make_room(gram->columns, bytes, outlook->entries.available);
+    if ((span_size(outlook->norms.rows) &&
+         !columns_find_norms(gram->columns, &outlook->norms, error)) ||
+        !entries_prepare(&gram->entries, gram->columns, &outlook->entries, &outlook->selves, error))
         return false;
-    expect_work(plan, true);
+    /* Trimming takes time, and matters only when memory is short. */
+    if (outlook_bytes(outlook) > (double)gram->columns->job.memory / 4)
+        budget_release_freed();
     return true;
 }
 
+bool gram_prepare(Gram *gram, Error *error) {
+    const Outlook *outlook = &gram->outlook;
+    const Plan *plan = &outlook->entries;
+    Progress *progress = plan->job->progress;
+    atomic_store(&progress->done, 0);
+    atomic_store(&progress->total,
+                 progress_units(outlook_seconds(outlook) + outlook_encoding_seconds(outlook)));
+    if (!find_selves(gram, error))
+        return false;
+    gram->scratch = arenas_open(plan->tiling.threads, plan->tiling.scratch_bytes);
+    return gram->scratch
+               ? entries_open(&gram->entries, plan->rows.begin, &gram->open_rows_end, error)
+               : FAIL_MEMORY(error);
+}
+
 const Wide *gram_self_kernels(const Gram *gram) {
-    return gram->values.row_selves;
+    return gram->entries.row_selves;
 }
 
 bool gram_run(Gram *gram, const RowConsumer *consumer, Error *error) {
-    return schedule_run(&gram->values, gram->scratch, consumer, error);
+    return schedule_run(&gram->entries, gram->open_rows_end, gram->scratch, consumer, error);
 }
 
 void gram_free(Gram *gram) {
     if (!gram)
         return;
-    arenas_close(gram->scratch, gram->plan.layout.threads);
-    values_free(&gram->values);
-    plan_free(&gram->plan);
+    for (size_t t = 0; gram->columns->job.batches == 1 && t < MAX_FACTORS; t++)
+        term_close(&gram->columns->terms[t]);
+    arenas_close(gram->scratch, gram->outlook.entries.tiling.threads);
+    entries_free(&gram->entries);
+    outlook_free(&gram->outlook);
     free(gram);
 }

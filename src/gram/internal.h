@@ -1,23 +1,44 @@
-/* A Gram as explain.c and the tests of engines see it. */
+/* Columns and a batch as gram/ and the tests of engines see them. */
 #ifndef SEQGRAM_GRAM_INTERNAL_H
 #define SEQGRAM_GRAM_INTERNAL_H
 
+#include "gram/entries.h"
 #include "gram/gram.h"
-#include "gram/values.h"
+#include "gram/outlook.h"
 
 struct Columns {
     GramJob job;
+    const VectorKernels *vector;
+    const Engine *forced; /* within the job's family; tests use it to reach each engine */
+    size_t norm_count;
+    Wide *norms;
+    bool fitted;
+
+    /* A batch with a longer document than any before may lower the kernel otherwise, and these
+     * then start anew. */
+    Kernel kernel;
+    Statistics statistics[MAX_FACTORS];
+    OpenTerm terms[MAX_FACTORS];
+    double *scales; /* [part][column], like those of the rows; NULL until a batch needs them */
 };
+
+/* Lowers the kernel for the corpus as it is now. */
+MUST_CHECK bool columns_refresh(Columns *columns, Error *error);
+MUST_CHECK bool columns_find_norms(Columns *columns, const Plan *plan, Error *error);
+
+/* For each of the kernel's parts, in the scale of its terms; 0 if the kernel needs no norms. */
+void columns_part_selves(const Columns *columns, size_t document, Wide *part_selves);
+
+/* Gives up what engines have prepared, if it would leave less than so much of `available`. */
+void columns_make_room(Columns *columns, double bytes, size_t available);
 
 struct Gram {
-    Reporter reporter;
-    Plan plan;
-    Values values;
-    Arena *scratch; /* one for each of the plan's threads */
+    Columns *columns;
+    Outlook outlook;
+    GramEstimate estimate;
+    Entries entries;
+    size_t open_rows_end;
+    Arena *scratch; /* one for each of the tiling's threads */
 };
-
-/* As gram_plan, for any columns, and with one engine if `forced` is not NULL. */
-MUST_CHECK bool gram_plan_with(const GramJob *job, Span columns, const Engine *forced,
-                               const Reporter *reporter, Gram **gram, Error *error);
 
 #endif

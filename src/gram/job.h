@@ -2,23 +2,26 @@
 #ifndef SEQGRAM_GRAM_JOB_H
 #define SEQGRAM_GRAM_JOB_H
 
+#include "base/progress.h"
+#include "base/wide.h"
 #include "corpus/corpus.h"
 #include "engine/choice.h"
 #include "kernel/options.h"
 
-#include <stdatomic.h>
-
-/* Work in arbitrary units, which any thread may read. */
+/* The columns' self-kernels, as many for each as kernel_norm_count says. They depend on the kernel
+ * and the columns alone, so they can be saved. Zeroed, they are unknown. */
 typedef struct {
-    atomic_uint_fast64_t done, total;
-} Progress;
+    size_t documents, parts;
+    const Wide *values; /* [document][part] */
+} Norms;
 
 /* Pointers are borrowed, and must outlive whatever is made from the job. */
 typedef struct {
     const Corpus *corpus;
     const KernelOptions *kernel;
-    Span columns;
-    Span rows;
+    Span columns; /* at least one document */
+    Norms norms;
+    size_t batches; /* of rows that are expected, so that preparing for them may pay; 0 is 1 */
     EngineChoice engine;
     Isa isa;
     size_t threads;

@@ -1,13 +1,13 @@
 #include "gram/mirror.h"
 
 #include "base/memory.h"
-#include "gram/layout.h"
+#include "gram/tiling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 bool mirror_open(Mirror *mirror, const Plan *plan) {
-    size_t side = plan->layout.band_rows, count = layout_mirror_squares(plan, plan->layout.threads);
+    size_t side = plan->tiling.band_rows, count = tiling_mirror_squares(plan, plan->tiling.threads);
     size_t bands = divide_up(span_size(plan->columns), side);
     *mirror = (Mirror){
         .plan = plan,

@@ -1,22 +1,24 @@
 /* Tasks have one fixed order, and wait only for earlier ones. Step s has the tiles of band s, and
  * then the blocks, encoded and committed, of band s - lag. The lag lets threads go on computing
- * while a band's last tile is finished. */
+ * while a band's last tile is finished. The steps start anew for each pass of the engines. */
 #include "gram/schedule.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "gram/layout.h"
 #include "gram/mirror.h"
+#include "gram/outlook.h"
+#include "gram/tiling.h"
 #include "gram/turns.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    const Values *values;
+    const Entries *entries;
     const Plan *plan;
     const RowConsumer *consumer;
     Arena *scratch;
     size_t rows, columns, bands, lag, ring, block_rows;
+    Span pass;                 /* in bands */
     double *buffers;           /* a ring of bands */
     size_t *step_ends;         /* in tasks */
     atomic_size_t *tiles_done; /* by band */
@@ -27,7 +29,7 @@ typedef struct {
 
 /* Counted from the job's first row. */
 static Span band_rows(const Schedule *schedule, size_t band) {
-    size_t size = schedule->plan->layout.band_rows;
+    size_t size = schedule->plan->tiling.band_rows;
     return (Span){band * size, smaller((band + 1) * size, schedule->rows)};
 }
 
@@ -36,14 +38,12 @@ static size_t first_column(const Schedule *schedule, size_t band) {
 }
 
 static size_t tile_count(const Schedule *schedule, size_t band) {
-    if (band >= schedule->bands)
-        return 0;
     return divide_up(schedule->columns - first_column(schedule, band),
-                     schedule->plan->layout.tile_columns);
+                     schedule->plan->tiling.tile_columns);
 }
 
 static double *row_buffer(const Schedule *schedule, size_t row) {
-    size_t held_rows = schedule->ring * schedule->plan->layout.band_rows;
+    size_t held_rows = schedule->ring * schedule->plan->tiling.band_rows;
     assert(held_rows > 0);
     return schedule->buffers + row % held_rows * schedule->columns;
 }
@@ -51,9 +51,9 @@ static double *row_buffer(const Schedule *schedule, size_t row) {
 static Tile tile_at(const Schedule *schedule, size_t band, size_t number) {
     const Plan *plan = schedule->plan;
     Span rows = band_rows(schedule, band);
-    size_t first = first_column(schedule, band) + number * plan->layout.tile_columns;
-    size_t end = smaller(first + plan->layout.tile_columns, schedule->columns);
-    return (Tile){{plan->job.rows.begin + rows.begin, plan->job.rows.begin + rows.end},
+    size_t first = first_column(schedule, band) + number * plan->tiling.tile_columns;
+    size_t end = smaller(first + plan->tiling.tile_columns, schedule->columns);
+    return (Tile){{plan->rows.begin + rows.begin, plan->rows.begin + rows.end},
                   {plan->columns.begin + first, plan->columns.begin + end},
                   row_buffer(schedule, rows.begin) + first,
                   schedule->columns};
@@ -64,22 +64,19 @@ static double tile_work(const Corpus *corpus, Span rows, Span columns) {
            (double)(span_size(corpus_tokens(corpus, columns)) + span_size(columns));
 }
 
-static void add_progress(const Schedule *schedule, double seconds) {
-    atomic_fetch_add(&schedule->plan->job.progress->done, progress_units(seconds));
-}
-
 static bool run_tile(Schedule *schedule, size_t worker, size_t band, size_t number, Error *error) {
     size_t freed_rows = band < schedule->ring ? 0 : band_rows(schedule, band - schedule->ring).end;
     if (!turns_wait(&schedule->turns, &schedule->turns.committed, freed_rows))
         return true;
     Tile tile = tile_at(schedule, band, number);
-    if (!values_fill(schedule->values, tile, schedule->scratch[worker], error))
+    if (!entries_fill(schedule->entries, tile, schedule->scratch[worker], error))
         return turns_fail(&schedule->turns);
     if (schedule->plan->mirrored)
         mirror_store(&schedule->mirror, tile);
     turns_add(&schedule->turns, &schedule->tiles_done[band], 1);
-    add_progress(schedule, schedule->tile_rate *
-                               tile_work(schedule->plan->job.corpus, tile.rows, tile.columns));
+    progress_add(schedule->plan->job->progress,
+                 schedule->tile_rate *
+                     tile_work(schedule->plan->job->corpus, tile.rows, tile.columns));
     return true;
 }
 
@@ -96,7 +93,7 @@ static bool run_block(Schedule *schedule, size_t worker, size_t band, size_t num
     size_t end = smaller(first + schedule->block_rows, rows.end);
     for (size_t row = first; plan->mirrored && row < end; row++)
         mirror_fetch(&schedule->mirror, row, row_buffer(schedule, row));
-    RowBlock block = {.rows = {plan->job.rows.begin + first, plan->job.rows.begin + end},
+    RowBlock block = {.rows = {plan->rows.begin + first, plan->rows.begin + end},
                       .values = row_buffer(schedule, first),
                       .column_count = schedule->columns};
     bool done;
@@ -107,75 +104,97 @@ static bool run_block(Schedule *schedule, size_t worker, size_t band, size_t num
     if (plan->mirrored && end == rows.end)
         mirror_release(&schedule->mirror, band);
     turns_add(&schedule->turns, &schedule->turns.committed, end - first);
-    add_progress(schedule, (double)((end - first) * schedule->columns) * ENCODE_SECONDS);
+    progress_add(schedule->plan->job->progress,
+                 (double)((end - first) * schedule->columns) * ENCODE_SECONDS);
     return true;
 }
 
 static bool run_task(void *context, size_t worker, size_t task, Error *error) {
     Schedule *schedule = context;
-    size_t step = 0;
-    for (size_t end = schedule->bands + schedule->lag - 1; step < end;) {
+    size_t step = schedule->pass.begin;
+    for (size_t end = schedule->pass.end + schedule->lag - 1; step < end;) {
         size_t middle = step + (end - step) / 2;
         if (schedule->step_ends[middle] <= task)
             step = middle + 1;
         else
             end = middle;
     }
-    size_t number = task - (step ? schedule->step_ends[step - 1] : 0);
-    size_t tiles = tile_count(schedule, step);
+    size_t number = task - (step > schedule->pass.begin ? schedule->step_ends[step - 1] : 0);
+    size_t tiles = step < schedule->pass.end ? tile_count(schedule, step) : 0;
     return number < tiles
                ? run_tile(schedule, worker, step, number, error)
                : run_block(schedule, worker, step - schedule->lag, number - tiles, error);
 }
 
-/* Returns the number of tasks. */
+/* Returns the number of tasks in the pass. */
 static size_t number_tasks(Schedule *schedule) {
-    const Plan *plan = schedule->plan;
+    Span pass = schedule->pass;
     size_t tasks = 0;
-    double work = 0;
-    for (size_t step = 0; step < schedule->bands + schedule->lag; step++) {
-        tasks += tile_count(schedule, step);
-        if (step >= schedule->lag)
+    for (size_t step = pass.begin; step < pass.end + schedule->lag; step++) {
+        if (step < pass.end)
+            tasks += tile_count(schedule, step);
+        if (step >= pass.begin + schedule->lag)
             tasks += divide_up(span_size(band_rows(schedule, step - schedule->lag)),
                                schedule->block_rows);
         schedule->step_ends[step] = tasks;
-        if (step < schedule->bands) {
-            Tile first = tile_at(schedule, step, 0);
-            work += tile_work(plan->job.corpus, first.rows,
-                              (Span){first.columns.begin, plan->columns.end});
-        }
     }
-    schedule->tile_rate = plan_tile_seconds(plan) / work;
     return tasks;
 }
 
-bool schedule_run(const Values *values, Arena *scratch, const RowConsumer *consumer, Error *error) {
-    const Plan *plan = values->plan;
-    size_t rows = span_size(plan->job.rows), columns = span_size(plan->columns);
+static double all_tile_work(const Schedule *schedule) {
+    const Plan *plan = schedule->plan;
+    double work = 0;
+    for (size_t band = 0; band < schedule->bands; band++) {
+        Tile first = tile_at(schedule, band, 0);
+        work += tile_work(plan->job->corpus, first.rows,
+                          (Span){first.columns.begin, plan->columns.end});
+    }
+    return work;
+}
+
+/* The first pass is open already. */
+static bool run_passes(Schedule *schedule, size_t end_row, Error *error) {
+    const Plan *plan = schedule->plan;
+    schedule->tile_rate = plan_tile_seconds(plan) / all_tile_work(schedule);
+    for (;;) {
+        schedule->pass = (Span){schedule->pass.end,
+                                divide_up(end_row - plan->rows.begin, plan->tiling.band_rows)};
+        if (!parallel_for(plan->tiling.threads, number_tasks(schedule), run_task, schedule, error))
+            return false;
+        if (end_row == plan->rows.end)
+            return true;
+        if (!entries_open(schedule->entries, end_row, &end_row, error))
+            return false;
+    }
+}
+
+bool schedule_run(const Entries *entries, size_t end_row, Arena *scratch,
+                  const RowConsumer *consumer, Error *error) {
+    const Plan *plan = entries->plan;
+    size_t rows = span_size(plan->rows), columns = span_size(plan->columns);
     if (!rows)
         return true;
     Schedule schedule = {
-        .values = values,
+        .entries = entries,
         .plan = plan,
         .consumer = consumer,
         .scratch = scratch,
         .rows = rows,
         .columns = columns,
-        .bands = divide_up(rows, plan->layout.band_rows),
-        .lag = layout_lag(plan, plan->layout.threads),
-        .ring = layout_ring(plan, plan->layout.threads),
+        .bands = divide_up(rows, plan->tiling.band_rows),
+        .lag = tiling_lag(plan, plan->tiling.threads),
+        .ring = tiling_ring(plan, plan->tiling.threads),
         .block_rows = larger(BLOCK_VALUES / columns, 1),
         .turns = TURNS_INITIALIZER,
     };
     schedule.buffers =
-        allocate_aligned(schedule.ring * plan->layout.band_rows, columns * sizeof(double));
+        allocate_aligned(schedule.ring * plan->tiling.band_rows, columns * sizeof(double));
     schedule.step_ends = allocate(schedule.bands + schedule.lag, sizeof *schedule.step_ends);
     schedule.tiles_done = allocate_zeroed(schedule.bands, sizeof *schedule.tiles_done);
     bool ok = (schedule.buffers && schedule.step_ends && schedule.tiles_done &&
                (!plan->mirrored || mirror_open(&schedule.mirror, plan))) ||
               FAIL_MEMORY(error);
-    ok = ok &&
-         parallel_for(plan->layout.threads, number_tasks(&schedule), run_task, &schedule, error);
+    ok = ok && run_passes(&schedule, end_row, error);
     mirror_close(&schedule.mirror);
     free(schedule.buffers);
     free(schedule.step_ends);

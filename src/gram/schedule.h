@@ -2,18 +2,10 @@
 #ifndef SEQGRAM_GRAM_SCHEDULE_H
 #define SEQGRAM_GRAM_SCHEDULE_H
 
-#include "gram/values.h"
+#include "gram/entries.h"
 
-/* What progress assumes that a consumer takes for a value. */
-#define ENCODE_SECONDS 3e-9
-
-/* Progress is counted in estimated nanoseconds. */
-static inline uint64_t progress_units(double seconds) {
-    return (uint64_t)fmin(seconds * 1e9, 0x1p61);
-}
-
-/* `scratch` has an arena for each of the plan's threads. */
-MUST_CHECK bool schedule_run(const Values *values, Arena *scratch, const RowConsumer *consumer,
-                             Error *error);
+/* The entries are open up to `end_row`. `scratch` has an arena for each of the plan's threads. */
+MUST_CHECK bool schedule_run(const Entries *entries, size_t end_row, Arena *scratch,
+                             const RowConsumer *consumer, Error *error);
 
 #endif

@@ -13,19 +13,22 @@
 enum { AHEAD = 12 };
 
 bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out) {
-    if (count > out->capacity)
+    if (out->count + count > out->capacity)
         return false;
+    Step *steps = out->steps + out->count;
+    StepEnd *ends = out->ends + out->count;
+    bool phrases = forest->alphabet->term->kind == TERM_PHRASE;
     for (size_t i = 0; i < count; i++) {
-        out->steps[i] = (Step){roots[i].letter, roots[i].document, 1};
-        out->ends[i] = (StepEnd){.place = roots[i].place};
-        if (forest->words) {
+        steps[i] = (Step){roots[i].letter, roots[i].document, 1};
+        ends[i] = (StepEnd){.place = roots[i].place};
+        if (phrases) {
             __builtin_prefetch(&forest->words[roots[smaller(i + AHEAD, count - 1)].place]);
             const WindowWord *word = &forest->words[roots[i].place];
-            out->steps[i].value = word->all - word->rest;
-            out->ends[i] = (StepEnd){roots[i].place, 1, word->rest};
+            steps[i].value = word->all - word->rest;
+            ends[i] = (StepEnd){roots[i].place, 1, word->rest};
         }
     }
-    out->count = count;
+    out->count += count;
     return true;
 }
 
@@ -126,13 +129,13 @@ TEMPLATE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps 
 
 TEMPLATE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t count, bool last,
                             Steps *out) {
-
+    size_t most_words = smaller(forest->alphabet->term->widest, forest->alphabet->size);
     for (size_t i = 0; i < count; i++) {
         Occurrence at = from[i];
         const WindowWord *word = &forest->words[at.end.place];
         if (i + AHEAD < count)
             __builtin_prefetch(&forest->words[from[i + AHEAD].end.place + 1]);
-        if (out->count + word->later + 1 > out->capacity)
+        if (out->count + most_words + 1 > out->capacity)
             return false;
         if (at.end.used < word->all) {
             uint32_t used = at.end.used, spare = word->rest > used ? word->rest - used : 0;
@@ -140,7 +143,7 @@ TEMPLATE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t
             StepEnd end = {at.end.place, used + 1, at.end.rest * spare / (used + 1)};
             emit_word(word, (Occurrence){at.document, value / (used + 1), end}, last, out);
         }
-        for (uint32_t k = 1; k <= word->later; k++) {
+        for (uint32_t k = 1; !word[k - 1].ends_window; k++) {
             double value = at.value * word[k].all + at.end.rest * (word[k].all - word[k].rest);
             StepEnd end = {at.end.place + k, 1, at.end.rest * word[k].rest};
             emit_word(&word[k], (Occurrence){at.document, value, end}, last, out);

@@ -30,10 +30,11 @@ typedef struct {
     double *by_gaps; /* room for max_gaps + 1, zeroed */
 } Steps;
 
-/* Each replaces the steps in `out`, and is false if they do not fit. Documents keep their order. */
+/* Each is false if the steps do not fit. Documents keep their order. This one adds to `out`. */
 MUST_CHECK bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out);
 
-/* The prefix has `length` letters, and occurs at `from`, in order of document and place. */
+/* The prefix has `length` letters, and occurs at `from`, in order of document and place. Its steps
+ * replace those in `out`. */
 MUST_CHECK bool extend_prefix(const Forest *forest, size_t length, const Occurrence *from,
                               size_t count, Steps *out);
 

@@ -2,13 +2,26 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "kernel/windows.h"
 
-Alphabet alphabet_of(const Term *term) {
+#include <string.h>
+
+Alphabet alphabet_with_room(const Term *term, size_t spare) {
     Alphabet alphabet = {.term = term};
     for (size_t d = 0; d < term->factor_count; d++)
-        alphabet.first[d + 1] = alphabet.size += term->factors[d]->vocabulary.count;
+        alphabet.first[d + 1] = alphabet.size += term->factors[d]->vocabulary.count + spare;
     return alphabet;
+}
+
+Alphabet alphabet_of(const Term *term) {
+    return alphabet_with_room(term, 0);
+}
+
+bool alphabet_has_room(const Alphabet *alphabet) {
+    for (size_t d = 0; d < alphabet->term->factor_count; d++)
+        if (alphabet->first[d] + alphabet->term->factors[d]->vocabulary.count >
+            alphabet->first[d + 1])
+            return false;
+    return true;
 }
 
 FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter) {
@@ -26,105 +39,131 @@ size_t forest_roots(const Term *term, size_t document) {
                    windows * term->factors[0]->vocabulary.count);
 }
 
-typedef struct {
-    BagItem *bag;
-    uint64_t *keys, *spare;
-} BagScratch;
-
-static BagScratch lay_out(Forest *forest, const Term *term, size_t roots, Arena *arena) {
-    forest->roots = TAKE(arena, Root, roots);
+size_t forest_roots_in(const Term *term, Span documents) {
     if (term->kind == TERM_GAPPED)
+        return span_size(corpus_tokens(term->corpus, documents)) * term->factor_count;
+    size_t roots = 0;
+    for (size_t document = documents.begin; document < documents.end; document++)
+        roots += forest_roots(term, document);
+    return roots;
+}
+
+BagScratch forest_lay_out_scratch(const Alphabet *alphabet, Arena *arena) {
+    if (alphabet->term->kind == TERM_GAPPED)
         return (BagScratch){0};
-    size_t size = smaller(smaller(term->widest, roots), term->factors[0]->vocabulary.count);
-    forest->words = TAKE(arena, WindowWord, roots);
-    return (BagScratch){TAKE(arena, BagItem, size), TAKE(arena, uint64_t, size),
-                        TAKE(arena, uint64_t, size)};
+    size_t size = smaller(alphabet->term->widest, alphabet->size);
+    return (BagScratch){TAKE_ZEROED(arena, uint32_t, alphabet->size), TAKE(arena, BagItem, size),
+                        TAKE(arena, uint64_t, size), TAKE(arena, uint64_t, size)};
 }
 
-size_t forest_bytes(const Term *term, size_t roots) {
-    Arena counter = {0};
-    lay_out(&(Forest){0}, term, roots, &counter);
-    return counter.used;
+Forest forest_lay_out(const Alphabet *alphabet, size_t documents, size_t roots, Arena *arena) {
+    return (Forest){
+        .alphabet = alphabet,
+        .documents = TAKE(arena, size_t, documents),
+        .words = TAKE(arena, WindowWord, alphabet->term->kind == TERM_PHRASE ? roots : 0),
+    };
 }
 
-static void add_positions(Forest *forest, uint32_t document) {
-    const Term *term = forest->alphabet->term;
-    Span tokens = term->corpus->documents[forest->documents[document]].tokens;
-    for (uint32_t place = 0; place + term->lowest <= span_size(tokens); place++)
-        for (size_t d = 0; d < term->factor_count; d++) {
-            size_t letter =
-                forest->alphabet->first[d] + term->factors[d]->symbols[tokens.begin + place];
-            forest->roots[forest->root_count++] = (Root){(Letter)letter, document, place};
-        }
-}
-
-/* Returns the number of words. */
-static size_t add_window(Forest *forest, uint32_t document, Window window, size_t first,
-                         BagScratch scratch, uint32_t *places) {
-    const Symbol *symbols = forest->alphabet->term->factors[0]->symbols;
-    size_t size = bag_gather(symbols, window, scratch.bag, places);
-    bag_forget(scratch.bag, size, places);
-    for (size_t i = 0; i < size; i++)
-        scratch.keys[i] = (uint64_t)scratch.bag[i].symbol << 32 | i;
+static void add_window(Forest *forest, Window window, BagScratch scratch) {
+    const Alphabet *alphabet = forest->alphabet;
+    size_t size =
+        bag_gather(alphabet->term->factors[0]->symbols, window, scratch.bag, scratch.places);
+    bag_forget(scratch.bag, size, scratch.places);
+    for (size_t i = 0; i < size; i++) {
+        Symbol symbol = scratch.bag[i].symbol;
+        scratch.keys[i] = (uint64_t)(alphabet->ranks ? alphabet->ranks[symbol] : symbol) << 32 | i;
+    }
     sort_keys(scratch.keys, scratch.spare, size);
     bool lead_ahead = false;
     for (size_t i = size; i--;) {
         BagItem item = scratch.bag[(uint32_t)scratch.keys[i]];
         lead_ahead |= item.all > item.rest;
-        forest->words[first + i] =
-            (WindowWord){item.symbol, item.all, item.rest, (uint32_t)(size - 1 - i), lead_ahead};
-        /* A phrase that starts after the lead's last word cannot touch the lead. */
-        forest->roots[forest->root_count] = (Root){item.symbol, document, (uint32_t)(first + i)};
-        forest->root_count += lead_ahead;
+        forest->words[forest->word_count + i] =
+            (WindowWord){.letter = (Letter)(scratch.keys[i] >> 32), .all = item.all,
+                         .ends_window = i + 1 == size, .rest = item.rest, .lead_ahead = lead_ahead};
     }
-    return size;
+    forest->word_count += size;
 }
 
-bool forest_build(Forest *forest, const Alphabet *alphabet, const size_t *documents, size_t count,
-                  uint32_t *places, Arena *arena) {
+Grove forest_add(Forest *forest, Span documents, BagScratch scratch) {
+    const Term *term = forest->alphabet->term;
+    Grove grove = {.documents.begin = forest->document_count, .words.begin = forest->word_count};
+    for (size_t document = documents.begin; document < documents.end; document++) {
+        size_t windows =
+            term->kind == TERM_PHRASE ? window_count(term->corpus, term->window, document) : 0;
+        forest->documents[forest->document_count++] = document;
+        for (size_t number = 0; number < windows; number++)
+            add_window(forest, window_at(term->corpus, term->window, document, number), scratch);
+        if (windows)
+            forest->words[forest->word_count - 1].ends_document = true;
+    }
+    grove.documents.end = forest->document_count;
+    grove.words.end = forest->word_count;
+    return grove;
+}
+
+typedef enum { ROOTS_LIST, ROOTS_COUNT, ROOTS_SORT } RootUse;
+
+TEMPLATE void use_root(Root root, RootUse use, const Grove *grove, size_t *count) {
+    if (use == ROOTS_COUNT)
+        grove->ends[root.letter]++;
+    else
+        grove->roots[use == ROOTS_SORT ? grove->ends[root.letter]++ : *count] = root;
+    ++*count;
+}
+
+/* A phrase that starts after the lead's last word cannot touch the lead. */
+TEMPLATE size_t use_roots(const Forest *forest, Grove grove, RootUse use) {
+    const Alphabet *alphabet = forest->alphabet;
     const Term *term = alphabet->term;
-    size_t roots = 0, words = 0;
-    for (size_t i = 0; i < count; i++)
-        roots += forest_roots(term, documents[i]);
-    *forest = (Forest){.alphabet = alphabet, .documents = documents, .document_count = count};
-    BagScratch scratch = lay_out(forest, term, roots, arena);
-    if (arena_overdrawn(arena) || roots >= UINT32_MAX || alphabet->size >= UINT32_MAX)
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (term->kind == TERM_GAPPED) {
-            add_positions(forest, i);
+    uint32_t word = (uint32_t)grove.words.begin;
+    size_t count = 0;
+    for (uint32_t i = (uint32_t)grove.documents.begin; i < grove.documents.end; i++) {
+        Span tokens = term->corpus->documents[forest->documents[i]].tokens;
+        if (term->kind == TERM_PHRASE) {
+            for (bool over = !span_size(tokens); !over; over = forest->words[word++].ends_document)
+                if (forest->words[word].lead_ahead)
+                    use_root((Root){forest->words[word].letter, i, word}, use, &grove, &count);
             continue;
         }
-        size_t windows = window_count(term->corpus, term->window, documents[i]);
-        for (size_t number = 0; number < windows; number++) {
-            Window window = window_at(term->corpus, term->window, documents[i], number);
-            words += add_window(forest, i, window, words, scratch, places);
-        }
+        for (uint32_t place = 0; place + term->lowest <= span_size(tokens); place++)
+            for (size_t d = 0; d < term->factor_count; d++) {
+                size_t letter = alphabet->first[d] + term->factors[d]->symbols[tokens.begin + place];
+                use_root((Root){(Letter)letter, i, place}, use, &grove, &count);
+            }
     }
-    return true;
+    return count;
 }
 
-void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends) {
-    for (size_t i = 0; i < forest->root_count; i++)
-        ends[forest->roots[i].letter]++;
+size_t forest_list_roots(const Forest *forest, Grove grove, Root *roots) {
+    grove.roots = roots;
+    return use_roots(forest, grove, ROOTS_LIST);
+}
+
+size_t forest_count_roots(const Forest *forest, Grove grove) {
+    memset(grove.ends, 0, forest->alphabet->size * sizeof *grove.ends);
+    return use_roots(forest, grove, ROOTS_COUNT);
+}
+
+void forest_sort_roots(const Forest *forest, Grove grove) {
     for (uint32_t letter = 0, first = 0; letter < forest->alphabet->size; letter++) {
-        uint32_t count = ends[letter];
-        ends[letter] = first;
+        uint32_t count = grove.ends[letter];
+        grove.ends[letter] = first;
         first += count;
     }
-    for (size_t i = 0; i < forest->root_count; i++)
-        sorted[ends[forest->roots[i].letter]++] = forest->roots[i];
+    use_roots(forest, grove, ROOTS_SORT);
 }
 
-size_t forest_cut_letters(const Forest *forest, const uint32_t *ends, size_t most, Span *batches) {
-    size_t letters = forest->alphabet->size, count = 0, begin = 0;
-    for (size_t letter = 0, first = 0; letter < letters && count + 1 < most; letter++)
-        if ((ends[letter] - first) * (most - count) >= forest->root_count - first) {
-            batches[count++] = (Span){begin, letter + 1};
-            begin = letter + 1;
-            first = ends[letter];
+size_t grove_cut_letters(const Grove *grove, Span letters, size_t most, Span *batches) {
+    Span roots = grove_roots(grove, letters);
+    size_t count = 0;
+    for (size_t letter = letters.begin; letter + 1 < letters.end && count + 1 < most; letter++)
+        if ((grove->ends[letter] - roots.begin) * (most - count) >= span_size(roots)) {
+            batches[count++] = (Span){letters.begin, letter + 1};
+            letters.begin = letter + 1;
+            roots.begin = grove->ends[letter];
         }
-    batches[count] = (Span){begin, letters};
+    batches[count] = letters;
     return count + 1;
 }
 
@@ -175,4 +214,14 @@ WalkBounds forest_bounds(const Alphabet *alphabet, size_t document) {
         add_window_bounds(alphabet, window_at(term->corpus, term->window, document, number),
                           (double)alike, &bounds);
     return bounds;
+}
+
+WalkBounds forest_bounds_in(const Alphabet *alphabet, Span documents) {
+    WalkBounds sum = {0, 0};
+    for (size_t document = documents.begin; document < documents.end; document++) {
+        WalkBounds bounds = forest_bounds(alphabet, document);
+        sum.steps += bounds.steps;
+        sum.features += bounds.features;
+    }
+    return sum;
 }

@@ -1,12 +1,12 @@
 /* A term's features in some documents, seen as a trie: a feature is a string of letters, and a
- * letter is a symbol of one factor. A phrase is spelt in ascending order. A forest is constant once
- * built. */
+ * letter is a symbol of one factor. A phrase is spelt in ascending order. */
 #ifndef SEQGRAM_KERNEL_FOREST_H
 #define SEQGRAM_KERNEL_FOREST_H
 
 #include "base/arena.h"
 #include "kernel/feature.h"
 #include "kernel/term.h"
+#include "kernel/windows.h"
 
 typedef uint32_t Letter;
 
@@ -14,9 +14,14 @@ typedef uint32_t Letter;
 typedef struct {
     const Term *term;
     size_t first[MAX_FACTORS + 1], size;
+    const Letter *ranks; /* for phrases: each symbol's letter, or NULL if that is the symbol */
 } Alphabet;
 
 Alphabet alphabet_of(const Term *term);
+
+/* The same, with letters to spare for the symbols of later documents, and whether those fit. */
+Alphabet alphabet_with_room(const Term *term, size_t spare);
+bool alphabet_has_room(const Alphabet *alphabet);
 
 /* Among the term's factors. */
 static inline size_t alphabet_factor(const Alphabet *alphabet, Letter letter) {
@@ -35,8 +40,9 @@ FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter);
 /* A distinct word of a window. Each window's words are in ascending order. */
 typedef struct {
     Letter letter;
-    uint32_t all, rest;      /* copies in the window, and outside its lead */
-    uint32_t later : 31;     /* words after this one in the window */
+    uint32_t all : 30; /* copies in the window */
+    uint32_t ends_window : 1, ends_document : 1;
+    uint32_t rest : 31;      /* copies outside the lead */
     uint32_t lead_ahead : 1; /* this word or a later one is in the lead */
 } WindowWord;
 
@@ -47,34 +53,57 @@ typedef struct {
     uint32_t document, place;
 } Root;
 
+/* The caller sets `alphabet`, and arrays with room for all the documents that it will add. */
 typedef struct {
     const Alphabet *alphabet;
-    const size_t *documents; /* of the corpus */
-    size_t document_count;
+    size_t *documents; /* of the corpus */
     WindowWord *words;
-    Root *roots; /* in order of document and place */
-    size_t root_count;
+    size_t document_count, word_count;
 } Forest;
 
-/* No document has more roots than this. */
+/* No document has more roots than this, or more words. */
 size_t forest_roots(const Term *term, size_t document);
+size_t forest_roots_in(const Term *term, Span documents);
 
-/* The memory for a forest whose documents have this many roots in all. */
-size_t forest_bytes(const Term *term, size_t roots);
+/* What adding documents needs for a while. It can be used again as it is left. */
+typedef struct {
+    uint32_t *places;
+    BagItem *bag;
+    uint64_t *keys, *spare;
+} BagScratch;
 
-/* `places` is as bag_gather wants it. False if the arena is too small. */
-MUST_CHECK bool forest_build(Forest *forest, const Alphabet *alphabet, const size_t *documents,
-                             size_t count, uint32_t *places, Arena *arena);
+BagScratch forest_lay_out_scratch(const Alphabet *alphabet, Arena *arena);
 
-/* Copies the roots in order of letter, so that each letter can be walked alone in little memory.
- * `ends` has a zero for each letter, and gets where its roots end. */
-void forest_sort_roots(const Forest *forest, Root *sorted, uint32_t *ends);
+/* An empty forest for so many documents, with this many roots in all. */
+Forest forest_lay_out(const Alphabet *alphabet, size_t documents, size_t roots, Arena *arena);
+
+/* Some documents that were added together, and their roots once those are sorted by letter. */
+typedef struct {
+    Span documents, words; /* of the forest */
+    Root *roots;
+    uint32_t *ends; /* by letter */
+} Grove;
+
+Grove forest_add(Forest *forest, Span documents, BagScratch scratch);
+
+/* Writes a grove's roots in order of document and place, and returns their number. */
+size_t forest_list_roots(const Forest *forest, Grove grove, Root *roots);
+
+/* Sorted by letter, each letter can be walked alone in little memory. Counting needs the grove's
+ * `ends`, and returns how many `roots` sorting then needs. */
+size_t forest_count_roots(const Forest *forest, Grove grove);
+void forest_sort_roots(const Forest *forest, Grove grove);
+
+static inline Span grove_roots(const Grove *grove, Span letters) {
+    return (Span){letters.begin ? grove->ends[letters.begin - 1] : 0,
+                  letters.end ? grove->ends[letters.end - 1] : 0};
+}
 
 enum { MAX_BATCHES = 32 };
 
-/* Cuts the letters into at most `most` runs with about equal numbers of roots, given their `ends`.
+/* Cuts a span of letters into at most `most` runs with about equal numbers of the grove's roots.
  * Returns the number of runs. */
-size_t forest_cut_letters(const Forest *forest, const uint32_t *ends, size_t most, Span *batches);
+size_t grove_cut_letters(const Grove *grove, Span letters, size_t most, Span *batches);
 
 /* Upper bounds, which may be infinite, on a walk's steps in a document and on its features. */
 typedef struct {
@@ -82,5 +111,6 @@ typedef struct {
 } WalkBounds;
 
 WalkBounds forest_bounds(const Alphabet *alphabet, size_t document);
+WalkBounds forest_bounds_in(const Alphabet *alphabet, Span documents);
 
 #endif

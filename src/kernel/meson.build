@@ -1,6 +1,7 @@
 core_sources += files(
   'extend.c',
   'forest.c',
+  'growth.c',
   'reference.c',
   'reference_gapped.c',
   'reference_phrase.c',

@@ -38,4 +38,9 @@ typedef struct {
     bool normalize, normalize_factors;
 } KernelOptions;
 
+/* How many self-kernels of each column the kernel is normalised by. */
+static inline size_t kernel_norm_count(const KernelOptions *options, size_t factor_count) {
+    return options->normalize_factors ? factor_count : options->normalize;
+}
+
 #endif

@@ -99,14 +99,15 @@ static void term_free(Term *term) {
 static void group_parts(Kernel *kernel, const KernelOptions *options, const Corpus *corpus) {
     if (!kernel->normalize_parts || !kernel->term_count) {
         Span all = {0, kernel->term_count};
-        kernel->parts[kernel->part_count++] = (Part){all, scale_levels(kernel->terms, all)};
+        Wide unit = scale_levels(kernel->terms, all);
+        kernel->parts[kernel->part_count++] = (Part){all, unit, unit, 0};
         return;
     }
     for (size_t t = 0; t < kernel->term_count; t++) {
         size_t factor = (size_t)(kernel->terms[t].factors[0] - corpus->factors);
-        scale_levels(kernel->terms, (Span){t, t + 1});
+        Wide unit = scale_levels(kernel->terms, (Span){t, t + 1});
         kernel->parts[kernel->part_count++] =
-            (Part){{t, t + 1}, wide_from(factor_weight(options, factor))};
+            (Part){{t, t + 1}, wide_from(factor_weight(options, factor)), unit, factor};
     }
 }
 
@@ -137,16 +138,20 @@ bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *ke
     return true;
 }
 
-void kernel_drop_terms(Kernel *kernel) {
-    for (size_t t = 0; t < kernel->term_count; t++)
-        term_free(&kernel->terms[t]);
-    kernel->term_count = 0;
-    kernel->part_count = 1;
-    kernel->parts[0].terms = (Span){0, 0};
+bool kernel_equal(const Kernel *a, const Kernel *b) {
+    bool equal = a->term_count == b->term_count && a->part_count == b->part_count;
+    for (size_t t = 0; equal && t < a->term_count; t++) {
+        const Term *x = &a->terms[t], *y = &b->terms[t];
+        equal = x->factors[0] == y->factors[0] && x->order == y->order &&
+                x->max_gaps == y->max_gaps && x->window.family == y->window.family &&
+                x->widest == y->widest && x->soft == y->soft;
+    }
+    return equal;
 }
 
 void kernel_free(Kernel *kernel) {
-    kernel_drop_terms(kernel);
+    for (size_t t = 0; t < kernel->term_count; t++)
+        term_free(&kernel->terms[t]);
     free(kernel->terms);
     *kernel = (Kernel){0};
 }

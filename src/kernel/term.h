@@ -42,7 +42,9 @@ static inline Wide term_wide_level(const Term *term, size_t length) {
 /* Terms that are summed before any normalising. */
 typedef struct {
     Span terms;
-    Wide weight; /* of the sum, or under --normalize-factors, of the normalised sum */
+    Wide weight; /* of the sum, or if parts are normalised, of the normalised sum */
+    Wide unit;   /* the power of two that was taken out of the terms, which depends on the corpus */
+    size_t norm; /* its place among a document's norms */
 } Part;
 
 typedef struct {
@@ -53,17 +55,18 @@ typedef struct {
     bool normalize, normalize_parts;
 } Kernel;
 
-/* The caller frees a zeroed `kernel` even after a failure. */
+/* Lists in the options must fit the corpus's factors. The caller frees a zeroed `kernel` even after
+ * a failure. */
 MUST_CHECK bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *kernel,
                              Error *error);
 
-/* Leaves a kernel that is 0 throughout, for a job with no rows. */
-void kernel_drop_terms(Kernel *kernel);
+/* Whether two lowerings of the same options are the same, though the corpus has changed. */
+bool kernel_equal(const Kernel *a, const Kernel *b);
 void kernel_free(Kernel *kernel);
 
 /* With v_p the sum of part p's terms, an entry is the sum of v_p(x, y) * row[p] * column[p]. */
 typedef struct {
-    Wide self; /* before --normalize */
+    Wide self; /* before normalising */
     Wide row[MAX_FACTORS], column[MAX_FACTORS];
 } DocumentScales;
 

@@ -79,9 +79,21 @@ size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
     return counter.used + LAYOUT_SLACK;
 }
 
+size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double commonest) {
+    const Term *term = alphabet->term;
+    double share = commonest;
+    if (term->kind == TERM_GAPPED && term->order > 1 && term->lambda > 0)
+        share = term->max_gaps == NO_GAP_LIMIT ? 1 : commonest * ((double)term->max_gaps + 1);
+    Arena counter = {0};
+    lay_out(alphabet, &counter);
+    arena_take(&counter, (size_t)((double)roots * share) + term->widest + term->factor_count + 1,
+               bytes_a_step(term));
+    return smaller(counter.used + LAYOUT_SLACK, walker_bytes(alphabet, roots));
+}
+
 Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena) {
     Walker *walker = lay_out(alphabet, &arena);
-    if (arena.used + LAYOUT_SLACK > arena.size)
+    if (arena.used + LAYOUT_SLACK > arena.size || alphabet->size >= UINT32_MAX)
         return NULL;
     size_t room = arena.size - arena.used - LAYOUT_SLACK;
     size_t capacity = smaller(room / bytes_a_step(alphabet->term), UINT32_MAX);
@@ -195,12 +207,11 @@ static bool step_down(Walker *walker, const Forest *forest, size_t *depth, doubl
     return true;
 }
 
-static WalkResult walk_roots(Walker *walker, const Forest *forest, const Root *roots, size_t count,
-                             FamilyVisitor *visit, void *context) {
+/* From the steps of the roots. */
+static WalkResult walk_down(Walker *walker, const Forest *forest, FamilyVisitor *visit,
+                            void *context) {
     size_t depth = 0;
     double weight = 1;
-    if (!extend_roots(forest, roots, count, &walker->steps))
-        return WALK_NO_ROOM;
     while (walker->steps.count) {
         if (!push_family(walker, depth, weight))
             return WALK_NO_ROOM;
@@ -215,22 +226,38 @@ static WalkResult walk_roots(Walker *walker, const Forest *forest, const Root *r
     return WALK_DONE;
 }
 
-WalkResult walk_letters(Walker *walker, const Forest *forest, const Root *sorted,
-                        const uint32_t *ends, Span letters, FamilyVisitor *visit, void *context) {
+static WalkResult walk_letter(Walker *walker, const Forest *forest, const Grove *groves,
+                              size_t grove_count, Span letter, FamilyVisitor *visit,
+                              void *context) {
+    for (size_t g = 0; g < grove_count; g++)
+        if (!span_size(grove_roots(&groves[g], letter)))
+            return WALK_DONE;
+    walker->steps.count = 0;
+    for (size_t g = 0; g < grove_count; g++) {
+        Span roots = grove_roots(&groves[g], letter);
+        if (!extend_roots(forest, groves[g].roots + roots.begin, span_size(roots), &walker->steps))
+            return WALK_NO_ROOM;
+    }
+    return walk_down(walker, forest, visit, context);
+}
+
+WalkResult walk_letters(Walker *walker, const Forest *forest, const Grove *groves,
+                        size_t grove_count, Span letters, FamilyVisitor *visit, void *context) {
     unsigned long mode = subnormals_flush();
     WalkResult result = WALK_DONE;
-    for (size_t letter = letters.begin; letter < letters.end && result == WALK_DONE; letter++) {
-        uint32_t first = letter ? ends[letter - 1] : 0;
-        result = walk_roots(walker, forest, sorted + first, ends[letter] - first, visit, context);
-    }
+    for (size_t letter = letters.begin; letter < letters.end && result == WALK_DONE; letter++)
+        result = walk_letter(walker, forest, groves, grove_count, (Span){letter, letter + 1}, visit,
+                             context);
     subnormals_restore(mode);
     return result;
 }
 
 static SmallWalker lay_out_small(const Alphabet *alphabet, size_t roots, Arena *arena) {
-    size_t bytes = forest_bytes(alphabet->term, roots);
-    uint32_t *places = TAKE_ZEROED(arena, uint32_t, alphabet->size);
-    return (SmallWalker){NULL, alphabet, places, {TAKE(arena, char, bytes), 0, bytes}};
+    return (SmallWalker){
+        .forest = forest_lay_out(alphabet, SMALL_WALK_DOCUMENTS, roots, arena),
+        .roots = TAKE(arena, Root, roots),
+        .scratch = forest_lay_out_scratch(alphabet, arena),
+    };
 }
 
 size_t small_walker_bytes(const Alphabet *alphabet, size_t roots) {
@@ -243,18 +270,21 @@ bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots
                       Arena arena) {
     *small = lay_out_small(alphabet, roots, &arena);
     small->walker = walker_new(alphabet, sorted, arena);
-    return small->walker != NULL;
+    return small->walker && roots < UINT32_MAX;
 }
 
 WalkResult walk_documents(const SmallWalker *small, const size_t *documents, size_t count,
                           FamilyVisitor *visit, void *context) {
-    Forest forest;
-    Arena room = small->forest_room;
-    if (!forest_build(&forest, small->alphabet, documents, count, small->places, &room))
+    Forest forest = small->forest;
+    for (size_t i = 0; i < count; i++)
+        forest_add(&forest, (Span){documents[i], documents[i] + 1}, small->scratch);
+    Grove all = {.documents = {0, count}, .words = {0, forest.word_count}};
+    size_t roots = forest_list_roots(&forest, all, small->roots);
+    small->walker->steps.count = 0;
+    if (!extend_roots(&forest, small->roots, roots, &small->walker->steps))
         return WALK_NO_ROOM;
     unsigned long mode = subnormals_flush();
-    WalkResult result =
-        walk_roots(small->walker, &forest, forest.roots, forest.root_count, visit, context);
+    WalkResult result = walk_down(small->walker, &forest, visit, context);
     subnormals_restore(mode);
     return result;
 }

@@ -38,23 +38,28 @@ typedef struct Walker Walker;
 /* Room that is enough for any walk from this many roots. */
 size_t walker_bytes(const Alphabet *alphabet, size_t roots);
 
+/* Room that is likely to be enough, if the commonest letter is that share of the tokens. */
+size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double commonest);
+
 /* Takes all that is left of the arena; NULL if that is too little to start. With `sorted`, children
  * are in order of letter, and otherwise of first sight. */
 Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena);
 
-/* The features that start with these letters, given what forest_sort_roots made. Each first letter
- * is a family of its own. */
-MUST_CHECK WalkResult walk_letters(Walker *walker, const Forest *forest, const Root *sorted,
-                                   const uint32_t *ends, Span letters, FamilyVisitor *visit,
+/* The features that start with these letters in every one of the groves, whose roots are sorted and
+ * whose documents ascend. Each first letter is a family of its own. */
+MUST_CHECK WalkResult walk_letters(Walker *walker, const Forest *forest, const Grove *groves,
+                                   size_t grove_count, Span letters, FamilyVisitor *visit,
                                    void *context);
 
 /* A walker with room to build the forest of a few documents at a time. */
 typedef struct {
     Walker *walker;
-    const Alphabet *alphabet;
-    uint32_t *places;
-    Arena forest_room;
+    Forest forest; /* empty */
+    Root *roots;
+    BagScratch scratch;
 } SmallWalker;
+
+enum { SMALL_WALK_DOCUMENTS = 96 };
 
 size_t small_walker_bytes(const Alphabet *alphabet, size_t roots);
 

@@ -137,14 +137,6 @@ def test_verbose_says_what_was_chosen_and_why(seqgram):
     assert re.search(r"engine features \(index\): (slower|too large)", run.stderr)
 
 
-@pytest.mark.parametrize("options", [["--engine=features", "-n9"], ["--max-gaps=30", "-n5"],
-                                     ["-F", "features", "-n9"]])
-def test_features_that_cannot_fit_are_refused_with_an_estimate(seqgram, options):
-    run = seqgram(*WORDS, *options, "--memory=64M", stdin=zipf_text(50, 200), status=1)
-    assert re.search(r"needs (about|over) [\d.e+]+[MGTP] of memory, and the budget is 64M",
-                     run.stderr)
-
-
 def test_every_budget_gives_the_same_values_or_a_refusal(seqgram):
     """Each document comes twice, so the index is larger than its sample suggests."""
     name = seqgram.write("twice.txt", zipf_text(400, 40, 10 ** 6) * 2)
@@ -229,36 +221,6 @@ def test_one_row_against_many_short_columns_fits_a_small_budget(seqgram):
     train = seqgram.write("train.txt", "a b c\n" * 100_000)
     matrix = seqgram.matrix(*WORDS, "--max-gaps=1", "--memory=128M", "--train", train, stdin="a c")
     assert matrix == [[0.5] * 100_000]
-
-
-def deceptive_text(short_count, length):
-    """A sample meets only the short documents, and takes the long ones to be as repetitive."""
-    long = " ".join(map(str, range(length))) + "\n"
-    return ("a " * 30 + "\n") * short_count + long * 2 + "a\n"
-
-
-def assert_same_once_outgrown(seqgram, options, budgets, message):
-    """Where the index stops fitting depends a little on the instruction set."""
-    ample = seqgram(*options, "-q").stdout
-    for megabytes in budgets:
-        run = seqgram(*options, "-v", f"--memory={megabytes}M")
-        assert run.stdout == ample
-        if message in run.stderr:
-            return
-    pytest.fail("the index always fitted")
-
-
-@pytest.mark.threads
-def test_an_index_that_outgrows_the_budget_gives_way(seqgram):
-    name = seqgram.write("deceptive.txt", deceptive_text(200, 2500))
-    options = [*WORDS, "-l0", "--order-weights=" + ",".join("1" * 30), name]
-    assert_same_once_outgrown(seqgram, options, range(20, 15, -1), "pairwise (lanes) takes over")
-
-
-def test_the_mirror_gives_way_to_an_index_that_must_be_used(seqgram):
-    name = seqgram.write("deceptive.txt", deceptive_text(4000, 4000))
-    options = [*WORDS, "-N", "-l1", "--max-gaps=150", name]
-    assert_same_once_outgrown(seqgram, options, range(74, 66, -2), "is not mirrored")
 
 
 @pytest.mark.parametrize("options, message", [

@@ -3,6 +3,7 @@ check = dependency('check', required: false)
 # Each name is a file test_NAME.c that defines test_suite().
 suites = [
   'base',
+  'columns',
   'deflate',
   'engines',
   'kernels',

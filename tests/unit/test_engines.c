@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t factors_for(KernelKind kind) {
-    return kind == KERNEL_COMBINED || kind == KERNEL_FACTORED ? 3 : 1;
-}
-
 static void check_against_reference(Trial *trial, bool features) {
     double *want = reference_matrix(trial);
     assert_engines_give(trial, want, want, features);
@@ -58,7 +54,7 @@ START_TEST(one_very_long_document) {
     trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 4, 1);
     trial.kernel.normalize = false;
     trial.kernel.lambda = _i < 3 ? 1 : 0.999;
-    GramJob job = trial_job(&trial);
+    TrialJob job = trial_job(&trial);
     double *want = reference_matrix(&trial);
     for (size_t e = 0; e < ENGINE_COUNT; e++) {
         double *got = trial_matrix(&job, all_engines[e], NULL);
@@ -112,21 +108,21 @@ END_TEST
 
 static void check_any_layout(const Trial *trial, const Engine *engine, const double *want,
                              size_t memory) {
-    GramJob job = trial_job(trial);
-    job.memory = memory;
+    TrialJob job = trial_job(trial);
+    job.gram.memory = memory;
     size_t bytes = span_size(job.rows) * span_size(trial->sides.columns) * sizeof(double);
     double *single = trial_matrix(&job, engine, NULL);
     if (!single)
         return;
     assert_close(trial, &job, engine->name, single, want, want);
-    for (job.threads = 2; job.threads < 8; job.threads += 5) {
+    for (job.gram.threads = 2; job.gram.threads < 8; job.gram.threads += 5) {
         double *threaded = trial_matrix(&job, engine, NULL);
-        ck_assert_msg(memcmp(single, threaded, bytes) == 0, "%zu threads change %s", job.threads,
-                      engine->name);
+        ck_assert_msg(memcmp(single, threaded, bytes) == 0, "%zu threads change %s",
+                      job.gram.threads, engine->name);
         free(threaded);
     }
     free(single);
-    job.threads = 2;
+    job.gram.threads = 2;
     job.rows = gram_shard(&trial->corpus, trial->sides.rows, 2, 3);
     double *shard = trial_matrix(&job, engine, NULL);
     assert_close(trial, &job, "a shard", shard, want, want);
@@ -158,14 +154,14 @@ START_TEST(a_small_budget_streams_the_same_values) {
     Trial trial;
     trial_make_corpus(&trial, 1, (CorpusShape){3, 0, 2500, 8, 30});
     trial_draw_kernel(&trial, _i ? KERNEL_COMBINED : KERNEL_FACTORED, 2, 1);
-    GramJob job = trial_job(&trial);
+    TrialJob job = trial_job(&trial);
     GramEstimate ample, tight;
     double *want = trial_matrix(&job, NULL, &ample);
-    job.memory = 20 << 20;
-    job.threads = 16;
+    job.gram.memory = 20 << 20;
+    job.gram.threads = 16;
     double *got = trial_matrix(&job, NULL, &tight);
     ck_assert(ample.mirrored && !tight.mirrored);
-    ck_assert(tight.threads < job.threads && tight.bytes <= (double)job.memory);
+    ck_assert(tight.threads < job.gram.threads && tight.bytes <= (double)job.gram.memory);
     assert_close(&trial, &job, "streamed", got, want, want);
     free(got);
     free(want);

@@ -172,7 +172,7 @@ static void check_against_definition(Trial *trial, bool cosines) {
     double *want = defined_matrix(trial, false),
            *sizes = cosines ? defined_matrix(trial, true) : NULL;
     double *reference = reference_matrix(trial);
-    GramJob job = trial_job(trial);
+    TrialJob job = trial_job(trial);
     assert_close(trial, &job, "reference", reference, want, cosines ? sizes : want);
     assert_engines_give(trial, want, cosines ? sizes : want, true);
     free(want);
@@ -229,7 +229,7 @@ START_TEST(a_square_matrix_is_symmetric_and_semi_definite) {
     trial_draw_kernel(&trial, kind, 4, 6);
     if (kind == KERNEL_FACTORED && _i % 8 > 4)
         trial_add_vectors(&trial, 0, 5);
-    GramJob job = trial_job(&trial);
+    TrialJob job = trial_job(&trial);
     double *matrix = trial_matrix(&job, NULL, NULL);
     ck_assert_ptr_nonnull(matrix);
     for (size_t i = 0; i < SIZE; i++) {

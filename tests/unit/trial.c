@@ -7,12 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Engine *const all_engines[ENGINE_COUNT] = {
-    &lanes_engine,   &matches_engine,  &disjoint_engine,
-    &overlap_engine, &spectrum_engine, &index_engine,
-};
-
-static void add_document(Trial *trial, CorpusShape shape) {
+void trial_add_document(Trial *trial, CorpusShape shape) {
     Random *random = &trial->random;
     Corpus *corpus = &trial->corpus;
     size_t length = random_below(random, random_below(random, 4) ? shape.longest + 1
@@ -37,7 +32,7 @@ static void add_document(Trial *trial, CorpusShape shape) {
 void trial_make_corpus(Trial *trial, uint64_t seed, CorpusShape shape) {
     *trial = (Trial){.random = {seed}, .seed = seed, .corpus.factor_count = shape.factors};
     for (size_t i = 0; i < shape.train + shape.input; i++)
-        add_document(trial, shape);
+        trial_add_document(trial, shape);
     trial->sides.rows = (Span){shape.train, shape.train + shape.input};
     trial->sides.columns = shape.train ? (Span){0, shape.train} : trial->sides.rows;
 }
@@ -108,15 +103,15 @@ void trial_free(Trial *trial) {
     corpus_free(&trial->corpus);
 }
 
-GramJob trial_job(const Trial *trial) {
+TrialJob trial_job(const Trial *trial) {
     static Progress progress;
-    return (GramJob){.corpus = &trial->corpus,
-                     .kernel = &trial->kernel,
-                     .rows = trial->sides.rows,
-                     .columns = trial->sides.columns,
-                     .threads = 1,
-                     .memory = (size_t)1 << 30,
-                     .progress = &progress};
+    return (TrialJob){{.corpus = &trial->corpus,
+                       .kernel = &trial->kernel,
+                       .columns = trial->sides.columns,
+                       .threads = 1,
+                       .memory = (size_t)1 << 30,
+                       .progress = &progress},
+                      trial->sides.rows};
 }
 
 typedef struct {
@@ -142,24 +137,37 @@ static bool check_order(void *context, size_t worker, const RowBlock *block, Err
     return true;
 }
 
-double *trial_matrix(const GramJob *job, const Engine *engine, GramEstimate *estimate) {
-    const Reporter reporter = {0};
+double *trial_apply(Columns *columns, Span rows, GramEstimate *estimate) {
     Error error;
     Gram *gram;
-    if (!gram_plan_with(job, job->columns, engine, &reporter, &gram, &error)) {
+    if (!gram_plan(columns, rows, &(Reporter){0}, &gram, &error)) {
         ck_assert_msg(error.status == STATUS_USAGE, "%s", error.message);
         return NULL;
     }
-    Collected collected = {allocate(span_size(job->rows) * span_size(job->columns), sizeof(double)),
-                           job->rows, job->rows.begin};
+    Collected collected = {
+        allocate(span_size(rows) * span_size(columns->job.columns), sizeof(double)), rows,
+        rows.begin};
     RowConsumer consumer = {copy_block, check_order, &collected};
     ck_assert_msg(gram_prepare(gram, &error) && gram_run(gram, &consumer, &error), "%s",
                   error.message);
-    ck_assert_uint_eq(collected.next_row, job->rows.end);
+    ck_assert_uint_eq(collected.next_row, rows.end);
     if (estimate)
         *estimate = gram_estimate(gram);
     gram_free(gram);
     return collected.values;
+}
+
+double *trial_matrix(const TrialJob *job, const Engine *engine, GramEstimate *estimate) {
+    Error error;
+    Columns *columns;
+    if (!columns_new(&job->gram, &columns, &error)) {
+        ck_assert_msg(error.status == STATUS_USAGE, "%s", error.message);
+        return NULL;
+    }
+    columns->forced = engine;
+    double *values = trial_apply(columns, job->rows, estimate);
+    columns_free(columns);
+    return values;
 }
 
 static void reference_parts(const Kernel *kernel, size_t x, size_t y, Arena scratch, Wide *parts) {
@@ -202,22 +210,22 @@ double *reference_matrix(const Trial *trial) {
     return matrix;
 }
 
-void assert_close(const Trial *trial, const GramJob *job, const char *what, const double *got,
+void assert_close(const Trial *trial, const TrialJob *job, const char *what, const double *got,
                   const double *want, const double *sizes) {
     size_t columns = span_size(trial->sides.columns);
     size_t skipped = (job->rows.begin - trial->sides.rows.begin) * columns;
     for (size_t i = 0; i < span_size(job->rows) * columns; i++)
         if (!(fabs(got[i] - want[skipped + i]) <= 1e-10 * sizes[skipped + i] + 1e-250))
             ck_abort_msg("seed %llu, %s, instruction set %d: entry %zu,%zu is %.17g, not %.17g",
-                         (unsigned long long)trial->seed, what, job->isa, i / columns, i % columns,
-                         got[i], want[skipped + i]);
+                         (unsigned long long)trial->seed, what, job->gram.isa, i / columns,
+                         i % columns, got[i], want[skipped + i]);
 }
 
 void assert_engines_give(const Trial *trial, const double *want, const double *sizes,
                          bool features) {
-    GramJob job = trial_job(trial);
+    TrialJob job = trial_job(trial);
     size_t runs = 0;
-    for (job.isa = ISA_BASELINE; job.isa <= ISA_AVX512; job.isa++)
+    for (job.gram.isa = ISA_BASELINE; job.gram.isa <= ISA_AVX512; job.gram.isa++)
         for (size_t e = 0; e < ENGINE_COUNT; e++) {
             if (!features && all_engines[e]->family == ENGINE_FEATURES)
                 continue;

@@ -6,7 +6,7 @@
 
 #include "gram/internal.h"
 
-enum { TRIAL_FACTORS = 4, TRIAL_ORDER = 12, ISA_COUNT = 3, ENGINE_COUNT = 6 };
+enum { TRIAL_FACTORS = 4, TRIAL_ORDER = 12, ISA_COUNT = 3 };
 
 typedef struct {
     Random random;
@@ -25,26 +25,35 @@ typedef struct {
 
 /* Lengths are ragged and include 0, and symbols are about Zipfian. */
 void trial_make_corpus(Trial *trial, uint64_t seed, CorpusShape shape);
+void trial_add_document(Trial *trial, CorpusShape shape);
+
+static inline size_t factors_for(KernelKind kind) {
+    return kind == KERNEL_COMBINED || kind == KERNEL_FACTORED ? 3 : 1;
+}
 
 /* Random options of every kind that the kernel takes, but for --max-gaps. */
 void trial_draw_kernel(Trial *trial, KernelKind kind, size_t highest_order, size_t widest_window);
 void trial_add_vectors(Trial *trial, size_t factor, size_t dimension);
 void trial_free(Trial *trial);
 
-extern const Engine *const all_engines[ENGINE_COUNT];
+typedef struct {
+    GramJob gram;
+    Span rows;
+} TrialJob;
 
 /* One thread, the best instruction set, and ample memory. */
-GramJob trial_job(const Trial *trial);
+TrialJob trial_job(const Trial *trial);
 
 /* The caller frees the matrix. NULL if the engine does not suit the kernel, or the processor lacks
  * the instruction set. `estimate` may be NULL. */
-double *trial_matrix(const GramJob *job, const Engine *engine, GramEstimate *estimate);
+double *trial_matrix(const TrialJob *job, const Engine *engine, GramEstimate *estimate);
+double *trial_apply(Columns *columns, Span rows, GramEstimate *estimate);
 
 /* By the scalar reference. */
 double *reference_matrix(const Trial *trial);
 
 /* Each entry must be within 1e-10 of the matching one of `sizes`, relatively. */
-void assert_close(const Trial *trial, const GramJob *job, const char *what, const double *got,
+void assert_close(const Trial *trial, const TrialJob *job, const char *what, const double *got,
                   const double *want, const double *sizes);
 
 /* Holds each engine that suits the kernel, on each instruction set, to the matrix. Feature engines

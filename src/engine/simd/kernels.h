@@ -93,10 +93,29 @@ typedef struct {
 
 enum { PANEL_VECTORS = 8, MAX_PRODUCT_ROWS = 6, MAX_PRODUCT_WIDTH = 32, MAX_SPECTRUM_ORDER = 24 };
 
-/* In a spectrum, each length's strings start on a vector's boundary. */
-static inline size_t spectrum_next_start(size_t start, size_t size) {
-    return (start + size + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-}
+enum { NO_SLOT = UINT16_MAX };
+
+typedef struct {
+    uint16_t first, count;
+} SlotRange;
+
+/* The strings that have, at each position, a letter whose slot is in that position's range. */
+typedef struct {
+    size_t length;
+    SlotRange ranges[MAX_SPECTRUM_ORDER];
+    const uint16_t *slots; /* by symbol */
+    size_t symbol_count;   /* later symbols have no slot */
+} StringBox;
+
+/* A document's weight for each string of a box; see sweep.c. */
+typedef struct {
+    const StringBox *box;
+    double lambda;
+    size_t period; /* tokens between rescalings */
+    /* Of the prefixes of each length in `open`, where each length is padded to whole vectors. */
+    size_t sizes[MAX_SPECTRUM_ORDER], starts[MAX_SPECTRUM_ORDER + 1];
+    double *open;
+} Sweep;
 
 typedef struct {
     const char *name;
@@ -120,13 +139,12 @@ typedef struct {
     void (*multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                            const size_t *starts, size_t rows, size_t *cursors);
     void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-    /* out[r * product_width + c] is the dot product of rows[r], which has a stride of row_stride,
-     * and columns + c, which has one of product_width. */
-    void (*multiply)(double *out, const double *const *rows, size_t row_stride,
+    /* out[r * product_width + c] is set to, or has added to it, the dot product of rows[r], which has a stride of row_stride, and columns + c, which has one of product_width. */
+    void (*multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                      const double *columns, size_t depth);
-    /* Takes the next symbols of a document into its spectrum; see spectrum.c. */
-    void (*extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
-                            double *closed);
+    /* Takes the next symbols of a document. `closed` has the longest prefixes, padded, for each last
+     * letter. */
+    void (*sweep)(const Sweep *sweep, const Symbol *symbols, size_t count, double *closed);
 
     double (*dot)(const double *a, const double *b, size_t count);
     /* Sets out[i] to values[i] * (row * columns[i]) or adds that to it, and caps it at `most`.

@@ -44,7 +44,7 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
         }
 }
 
-void VARIANT(multiply)(double *out, const double *const *rows, size_t row_stride,
+void VARIANT(multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                        const double *columns, size_t depth) {
     Vector sums[PRODUCT_ROWS][PRODUCT_VECTORS] = {0};
     for (size_t at = 0; depth--; at += row_stride, columns += PRODUCT_WIDTH) {
@@ -62,8 +62,10 @@ void VARIANT(multiply)(double *out, const double *const *rows, size_t row_stride
     UNROLL
     for (size_t r = 0; r < PRODUCT_ROWS; r++) {
         UNROLL
-        for (size_t v = 0; v < PRODUCT_VECTORS; v++)
-            store(out + r * PRODUCT_WIDTH + v * LANES, sums[r][v]);
+        for (size_t v = 0; v < PRODUCT_VECTORS; v++) {
+            double *at = out + r * PRODUCT_WIDTH + v * LANES;
+            store(at, add ? load(at) + sums[r][v] : sums[r][v]);
+        }
     }
 }
 

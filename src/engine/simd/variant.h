@@ -23,10 +23,9 @@ void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag
 void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                              const size_t *starts, size_t rows, size_t *cursors);
 void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-void VARIANT(multiply)(double *out, const double *const *rows, size_t row_stride,
+void VARIANT(multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                        const double *columns, size_t depth);
-void VARIANT(extend_spectrum)(const Term *term, const Symbol *symbols, size_t count, double *open,
-                              double *closed);
+void VARIANT(sweep)(const Sweep *sweep, const Symbol *symbols, size_t count, double *closed);
 double VARIANT(dot)(const double *a, const double *b, size_t count);
 size_t VARIANT(scale)(double *out, const double *values, double row, const double *columns,
                       size_t count, double most, bool add);

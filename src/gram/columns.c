@@ -1,0 +1,115 @@
+#include "gram/internal.h"
+
+#include "base/memory.h"
+#include "gram/selves.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool take_norms(Columns *columns, Norms norms, Error *error) {
+    size_t count = span_size(columns->job.columns);
+    columns->norms = allocate_zeroed(count, columns->norm_count * sizeof(Wide));
+    if (!columns->norms)
+        return FAIL_MEMORY(error);
+    columns->fitted = norms.values || !columns->norm_count;
+    if (!norms.values)
+        return true;
+    if (norms.documents != count || norms.parts != columns->norm_count)
+        return FAIL(error, "the saved norms are not those of these columns; save them again");
+    memcpy(columns->norms, norms.values, count * norms.parts * sizeof(Wide));
+    return true;
+}
+
+bool columns_new(const GramJob *job, Columns **result, Error *error) {
+    Columns *columns = *result = allocate_zeroed(1, sizeof *columns);
+    if (!columns)
+        return FAIL_MEMORY(error);
+    columns->job = *job;
+    columns->job.batches = larger(job->batches, 1);
+    columns->norm_count = kernel_norm_count(job->kernel, job->corpus->factor_count);
+    columns->vector = vector_kernels(job->isa);
+    if (columns->vector
+            ? take_norms(columns, job->norms, error)
+            : FAIL_USAGE_WITH(error, REMEDY_ANY_ISA, "this processor lacks that instruction set"))
+        return true;
+    columns_free(columns);
+    *result = NULL;
+    return false;
+}
+
+void columns_make_room(Columns *columns, double bytes, size_t available) {
+    for (size_t t = 0; t < MAX_FACTORS; t++)
+        bytes += (double)columns->terms[t].room.size;
+    for (size_t t = 0; bytes > (double)available && t < MAX_FACTORS; t++)
+        term_close(&columns->terms[t]);
+}
+
+static void forget_kernel(Columns *columns) {
+    for (size_t t = 0; t < MAX_FACTORS; t++) {
+        term_close(&columns->terms[t]);
+        statistics_free(&columns->statistics[t]);
+    }
+    kernel_free(&columns->kernel);
+    free(columns->scales);
+    columns->scales = NULL;
+}
+
+bool columns_refresh(Columns *columns, Error *error) {
+    Kernel kernel = {0};
+    bool ok = kernel_lower(columns->job.kernel, columns->job.corpus, &kernel, error);
+    if (!ok || kernel_equal(&kernel, &columns->kernel)) {
+        kernel_free(&kernel);
+        return ok;
+    }
+    forget_kernel(columns);
+    columns->kernel = kernel;
+    return true;
+}
+
+bool columns_find_norms(Columns *columns, const Plan *plan, Error *error) {
+    const Kernel *kernel = &columns->kernel;
+    size_t count = span_size(columns->job.columns), parts = kernel->part_count;
+    Wide *selves = allocate(count, parts * sizeof *selves);
+    columns->fitted = selves ? selves_compute(plan, selves, error) : FAIL_MEMORY(error);
+    for (size_t i = 0; columns->fitted && i < count; i++)
+        for (size_t p = 0; p < parts; p++)
+            columns->norms[i * columns->norm_count + kernel->parts[p].norm] =
+                wide_multiply(selves[i * parts + p], kernel->parts[p].unit);
+    free(selves);
+    return columns->fitted;
+}
+
+bool columns_fit(Columns *columns, Error *error) {
+    if (columns->fitted)
+        return true;
+    Outlook outlook = {0};
+    bool ok = columns_refresh(columns, error) &&
+              outlook_make(&outlook, columns, (Span){0, 0}, true, error) &&
+              columns_find_norms(columns, &outlook.norms, error);
+    outlook_free(&outlook);
+    return ok;
+}
+
+Norms columns_norms(const Columns *columns) {
+    if (!columns->fitted || !columns->norm_count)
+        return (Norms){0};
+    return (Norms){span_size(columns->job.columns), columns->norm_count, columns->norms};
+}
+
+void columns_part_selves(const Columns *columns, size_t document, Wide *part_selves) {
+    const Wide *norms =
+        columns->norms + (document - columns->job.columns.begin) * columns->norm_count;
+    for (size_t p = 0; p < columns->kernel.part_count; p++) {
+        const Part *part = &columns->kernel.parts[p];
+        part_selves[p] =
+            columns->norm_count ? wide_divide(norms[part->norm], part->unit) : (Wide){0};
+    }
+}
+
+void columns_free(Columns *columns) {
+    if (!columns)
+        return;
+    forget_kernel(columns);
+    free(columns->norms);
+    free(columns);
+}

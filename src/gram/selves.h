@@ -1,0 +1,14 @@
+/* Self-kernels, and the slow way to a value that is past a double. */
+#ifndef SEQGRAM_GRAM_SELVES_H
+#define SEQGRAM_GRAM_SELVES_H
+
+#include "gram/plan.h"
+
+/* Sets part_selves[row][part] for the rows of a plan that has no columns. */
+MUST_CHECK bool selves_compute(const Plan *plan, Wide *part_selves, Error *error);
+
+/* One part of the kernel of two documents, by the scalar reference. */
+MUST_CHECK bool recompute_widely(const Plan *plan, size_t part, size_t x, size_t y, Arena scratch,
+                                 Wide *value, Error *error);
+
+#endif
