@@ -31,7 +31,7 @@ static double awkward_value(Random *random, int precision) {
     char digits[32];
     uint64_t bits = random_bits(random);
     double value;
-    switch (random_below(random, 8)) {
+    switch (random_below(random, 10)) {
     case 0:
         memcpy(&value, &bits, sizeof value);
         return isfinite(value) ? value : 0;
@@ -49,7 +49,12 @@ static double awkward_value(Random *random, int precision) {
         return decimal(random, digits);
     case 5: /* exact ties */
         return ldexp((double)(bits % 100000), -(int)random_below(random, 24));
-    case 6:
+    case 6: /* ties of up to 18 digits, and whole numbers */
+        return ldexp((double)(bits >> (11 + random_below(random, 53))),
+                     8 - (int)random_below(random, 40));
+    case 7: /* the ends of binades */
+        return nudged(ldexp(1, (int)(bits % 2046) - 1022), random);
+    case 8:
         return nudged(decimal(random, "1"), random);
     default:
         return random_fraction(random);
@@ -87,7 +92,7 @@ START_TEST(rows_match_printf) {
         uint32_t indices[ROW];
         size_t count = row < 12 ? row : ROW - row;
         for (size_t i = 0; i < count; i++) {
-            values[i] = awkward_value(&random, precision);
+            values[i] = awkward_value(&random, precision) * (random_below(&random, 8) ? 1 : -1);
             indices[i] =
                 (uint32_t)random_bits(&random) >> (row % 2 ? random_below(&random, 32) : 0);
         }
@@ -110,10 +115,36 @@ START_TEST(rows_match_printf) {
 }
 END_TEST
 
+/* Where the exponent changes: at each power of ten, and at the least value that rounds up to it. */
+START_TEST(every_decade_starts_where_printf_says) {
+    enum { REACH = 3, COUNT = 2 * REACH + 1 };
+    int precision = _i / ISAS + 1;
+    NumberPrinter *printer = number_printer_new(precision, 0, (Isa)(ISA_BASELINE + _i % ISAS));
+    ck_assert_ptr_nonnull(printer);
+    for (int exponent = DBL_MIN_10_EXP; exponent <= DBL_MAX_10_EXP; exponent++)
+        for (int nines = precision; nines <= precision + 20; nines += 20) {
+            char text[64], got[COUNT * NUMBER_BYTES + NUMBER_SLACK], want[sizeof got], *end = want;
+            snprintf(text, sizeof text, "0.%.*s5e%d", nines,
+                     "9999999999999999999999999999999999999", exponent);
+            double values[COUNT], value = strtod(text, NULL);
+            for (size_t i = 0; i < REACH; i++)
+                value = nextafter(value, 0);
+            for (size_t i = 0; i < COUNT; i++) {
+                values[i] = value;
+                end = expect_value(i ? stpcpy(end, ",") : end, precision, value);
+                value = nextafter(value, DBL_MAX);
+            }
+            assert_same(got, print_separated(printer, got, values, COUNT, ','), want, end);
+        }
+    free(printer);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("number");
     TCase *tests = tcase_create("number");
     tcase_add_loop_test(tests, rows_match_printf, 0, MOST_PRECISION * ISAS);
+    tcase_add_loop_test(tests, every_decade_starts_where_printf_says, 0, MOST_PRECISION * ISAS);
     suite_add_tcase(suite, tests);
     return suite;
 }

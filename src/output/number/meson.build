@@ -1,2 +1,2 @@
-core_sources += files('exact.c', 'printer.c')
-variant_sources += files('short.c')
+core_sources += files('decades.c', 'printer.c')
+variant_sources += files('long.c', 'short.c')

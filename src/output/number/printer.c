@@ -2,34 +2,21 @@
 
 #include "base/memory.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { INDICES_AT_ONCE = 256 };
 
-static char *print_long(const NumberPrinter *printer, char *out, const double *values, size_t count,
-                        Prefixes prefixes) {
-    for (size_t i = 0; i < count; i++, prefixes.text += prefixes.stride) {
-        memcpy(out, prefixes.text, TEXT_BYTES);
-        out = print_exactly(printer, out + prefixes.length, values[i]);
-    }
-    return out;
-}
-
 static PrintRun *choose_print(int precision, Isa isa) {
-    if (precision > SHORT_PRECISION)
-        return print_long;
+    bool is_short = precision <= SHORT_PRECISION;
     switch (isa_resolve(isa)) {
 #ifdef __x86_64__
     case ISA_AVX512:
-        return print_short_avx512;
+        return is_short ? print_short_avx512 : print_long_avx512;
     case ISA_AVX2:
-        return print_short_avx2;
+        return is_short ? print_short_avx2 : print_long_avx2;
 #endif
     default:
-        return print_short_baseline;
+        return is_short ? print_short_baseline : print_long_baseline;
     }
 }
 
@@ -62,17 +49,9 @@ static void make_tables(NumberPrinter *printer) {
                                              shape % SHORT_PRECISION + 1);
     printer->shapes[SHAPE_ZERO][0] = AT_ZERO;
     printer->lengths[SHAPE_ZERO] = 1;
-    /* Unlike powl, strtold rounds correctly. */
-    for (int decade = 0; decade < DECADES; decade++) {
-        char text[16];
-        snprintf(text, sizeof text, "1e%d", decade - DECADE_BIAS);
-        printer->powers[decade] = strtold(text, NULL);
-    }
-    for (int binade = 0; binade < BINADES; binade++) {
-        int decade = ((binade * LOG_2 + LOG_OFFSET) >> LOG_BITS) - DECADE_BIAS;
-        printer->scales[binade] =
-            (double)printer->powers[DECADE_BIAS + printer->precision - 1 - decade];
-    }
+    decades_fill(printer->decades, printer->precision);
+    for (int binade = 0; binade < BINADES; binade++)
+        printer->scales[binade] = printer->decades[(binade * LOG_2 + LOG_OFFSET) >> LOG_BITS].scale;
 }
 
 static size_t digit_count(size_t number) {
@@ -84,13 +63,14 @@ static size_t digit_count(size_t number) {
 
 static char *write_prefix(char *out, size_t number, size_t digits) {
     out[0] = ' ';
-    write_digits(out + 1, number, digits);
+    for (size_t left = digits; left; left--, number /= 10)
+        out[left] = (char)('0' + number % 10);
     out[digits + 1] = ':';
     return out + digits + 2;
 }
 
 NumberPrinter *number_printer_new(int precision, size_t numbered_columns, Isa isa) {
-    size_t prefix_bytes = numbered_columns * (digit_count(numbered_columns) + 2) + TEXT_BYTES;
+    size_t prefix_bytes = numbered_columns * (digit_count(numbered_columns) + 2) + PREFIX_BYTES;
     NumberPrinter *printer = allocate_zeroed(1, sizeof *printer + prefix_bytes);
     if (!printer)
         return NULL;
@@ -105,7 +85,7 @@ NumberPrinter *number_printer_new(int precision, size_t numbered_columns, Isa is
 
 char *print_separated(const NumberPrinter *printer, char *out, const double *values, size_t count,
                       char separator) {
-    const char prefix[TEXT_BYTES] = {separator};
+    const char prefix[PREFIX_BYTES] = {separator};
     if (!count)
         return out;
     out = printer->print(printer, out, values, 1, (Prefixes){prefix, 0, 0});
@@ -125,17 +105,16 @@ char *print_numbered(const NumberPrinter *printer, char *out, const double *valu
 
 char *print_indexed(const NumberPrinter *printer, char *out, const uint32_t *indices,
                     const double *values, size_t count) {
-    char text[INDICES_AT_ONCE * TEXT_BYTES] = {0};
+    char text[INDICES_AT_ONCE * PREFIX_BYTES] = {0};
     for (size_t first = 0, run; first < count; first += run) {
         size_t digits = digit_count(indices[first]);
-        uint64_t top = (uint64_t)printer->powers[DECADE_BIAS + digits],
-                 least = digits > 1 ? top / 10 : 0;
+        uint64_t top = power_of_ten(digits), least = digits > 1 ? top / 10 : 0;
         for (run = 0; run < smaller(INDICES_AT_ONCE, count - first) &&
                       indices[first + run] >= least && indices[first + run] < top;
              run++)
-            write_prefix(text + run * TEXT_BYTES, indices[first + run], digits);
+            write_prefix(text + run * PREFIX_BYTES, indices[first + run], digits);
         out = printer->print(printer, out, values + first, run,
-                             (Prefixes){text, digits + 2, TEXT_BYTES});
+                             (Prefixes){text, digits + 2, PREFIX_BYTES});
     }
     return out;
 }

@@ -1,105 +1,63 @@
 /* Up to nine digits, a vector of values at a time. Each value is scaled to an integer and split
  * into digits with no branch, and one byte shuffle then lays out its text. Scaling is off by under
- * 1e-15, so only a value that close to a tie, or a negative one, needs print_exactly. */
-#include "base/memory.h"
-#include "base/vector.h"
-#include "output/number/printer.h"
-
-#include <string.h>
+ * 1e-15, so only a value that close to a tie, or a negative one, needs the long way. */
+#include "output/number/digits.h"
 
 #ifdef __aarch64__
 #include <arm_neon.h>
 #endif
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digits are packed lowest byte first");
-
-enum { BATCH = 64 };
-
-typedef uint64_t Words __attribute__((vector_size(sizeof(Vector))));
-typedef uint32_t Halves __attribute__((vector_size(sizeof(Vector))));
-typedef uint16_t Quarters __attribute__((vector_size(sizeof(Vector))));
-
-/* Adding this leaves a number's nearest integer in the low bits. */
-#define ROUNDER 0x1.8p52
-
 typedef struct {
+    _Alignas(Vector) double numbers[BATCH], decades[BATCH];
     _Alignas(Vector) uint64_t digits[BATCH], others[BATCH], shapes[BATCH];
-} Batch;
-
-TEMPLATE Words pick(Mask mask, Words yes, Words no) {
-    return (Words)choose(mask, (Vector)yes, (Vector)no);
-}
-
-TEMPLATE Words as_integer(Vector whole) {
-    return (Words)(whole + ROUNDER) & UINT32_MAX;
-}
-
-TEMPLATE Vector quotient(Vector whole, double divisor) {
-    return whole * (1 / divisor) + (0.5 / divisor - 0.5) + ROUNDER - ROUNDER;
-}
-
-/* Each half's four decimal digits, one to a byte. */
-TEMPLATE Words spread_digits(Words numbers) {
-    Halves hundreds = (Halves)numbers * 5243 >> 19;
-    Quarters pairs =
-        (Quarters)(hundreds | ((Halves)numbers - (Halves)((Quarters)hundreds * 100)) << 16);
-    Quarters tens = pairs * 103 >> 10;
-    return (Words)(tens | (pairs - tens * 10) << 8);
-}
-
-/* The bytes up to the highest that is not 0. */
-TEMPLATE Words used_bytes(Words words) {
-#ifdef __AVX512CD__
-    return 8 - ((Words)_mm512_lzcnt_epi64((__m512i)words) >> 3);
-#else
-    words |= words >> 8;
-    words |= words >> 16;
-    words |= words >> 32;
-    words = (words + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
-    words += words >> 32;
-    words += words >> 16;
-    return (words + (words >> 8)) & 0xff;
-#endif
-}
-
-TEMPLATE Vector magnitude(Vector vector) {
-    return (Vector)((Words)vector & INT64_MAX);
-}
+} ShortBatch;
 
 typedef struct {
     double precision, limit, widening, margin;
 } Rounding;
 
-TEMPLATE void split(Rounding rounding, Vector value, Vector scale, Batch *batch, size_t at) {
-    const uint64_t zeros = 0x3030303030303030;
+/* Turns scales into numbers of nine digits, or 0 where these are in doubt. */
+TEMPLATE void round_values(Rounding rounding, Vector value, ShortBatch *batch, size_t at) {
     Words biased = (Words)((Halves)((Words)value >> 52) * LOG_2) + LOG_OFFSET;
     Vector decade = (Vector)(biased >> LOG_BITS | (Words)splat(ROUNDER)) - (ROUNDER + DECADE_BIAS);
-    Vector scaled = value * scale, excess = scaled - rounding.limit;
+    Vector scaled = value * load(batch->numbers + at), excess = scaled - rounding.limit;
     Mask longer = (Mask)(excess >= 0);
     scaled = choose(longer, scaled * 0.1, scaled);
-    decade += keep(splat(1), longer);
-    Vector number = in_register(scaled + ROUNDER) - ROUNDER;
+    Vector number = nearest(scaled);
     Mask sure = (Mask)(magnitude(scaled - number) < 0.5 - rounding.margin) &
                 (Mask)(magnitude(excess) > rounding.margin) & (Mask)(value > 0);
+    store(batch->numbers + at, keep(number * rounding.widening, sure));
+    store(batch->decades + at, decade + keep(splat(1), longer));
+}
 
-    number *= rounding.widening;
-    Vector lead = quotient(number, 1e8), rest = number - lead * 1e8, upper = quotient(rest, 1e4);
-    Words digits = spread_digits(as_integer(upper) | as_integer(rest - upper * 1e4) << 32);
+TEMPLATE void split_numbers(ShortBatch *batch, size_t at) {
+    Vector number = load(batch->numbers + at), lead = quotient(number, 1e8);
+    store(batch->digits + at, (Vector)halve_digits(number - lead * 1e8));
+    store(batch->others + at, (Vector)as_integer(lead));
+}
+
+TEMPLATE void add_exponents(Rounding rounding, ShortBatch *batch, size_t at) {
+    Vector decade = load(batch->decades + at);
     Words sign = pick((Mask)(decade < 0), (Words){0} + '-', (Words){0} + '+');
-    Words others = spread_digits(as_integer(magnitude(decade))) | as_integer(lead) |
+    Words others = (Words)load(batch->others + at) | spread_digits(as_integer(magnitude(decade))) |
                    sign << 8 * (AT_SIGN - AT_LEAD);
     others |= (uint64_t)'e' << 8 * (AT_E - AT_LEAD) | (uint64_t)'.' << 8 * (AT_POINT - AT_LEAD) |
-              (uint64_t)'0' << 8 * (AT_ZERO - AT_LEAD) | (zeros & UINT32_MAX);
+              (uint64_t)'0' << 8 * (AT_ZERO - AT_LEAD) | (EIGHT_ZEROS & UINT32_MAX);
+    store(batch->others + at, (Vector)others);
 
     Mask fixed = (Mask)(decade >= (double)LEAST_FIXED) & (Mask)(decade < rounding.precision);
     Vector form =
         choose((Mask)(magnitude(decade) < 100), splat(FORM_TWO_DIGITS), splat(FORM_THREE_DIGITS));
     form = choose(fixed, decade - (double)LEAST_FIXED, form);
-    Words shape = as_integer(form * (double)SHORT_PRECISION) + used_bytes(digits);
-    shape = pick(sure, shape, (Words){0} + SHAPE_EXACT);
+    store(batch->shapes + at, (Vector)as_integer(form * (double)SHORT_PRECISION));
+}
+
+TEMPLATE void finish_shapes(Vector value, ShortBatch *batch, size_t at) {
+    Words digits = spread_digits((Words)load(batch->digits + at));
+    Words shape = (Words)load(batch->shapes + at) + used_bytes(digits);
+    shape = pick((Mask)(load(batch->numbers + at) > 0), shape, (Words){0} + SHAPE_LONG);
     shape = pick((Mask)(magnitude(value) < LEAST_PRINTED), (Words){0} + SHAPE_ZERO, shape);
-    store(batch->digits + at, (Vector)(digits | zeros));
-    store(batch->others + at, (Vector)others);
+    store(batch->digits + at, (Vector)(digits | EIGHT_ZEROS));
     store(batch->shapes + at, (Vector)shape);
 }
 
@@ -120,41 +78,43 @@ TEMPLATE void lay_out_text(char *out, const uint64_t *digits, const uint64_t *ot
 }
 
 static void split_batch(const NumberPrinter *printer, Rounding rounding, const double *values,
-                        size_t count, Batch *batch) {
-    _Alignas(Vector) double padded[BATCH], scales[BATCH];
-    if (count < BATCH) {
-        memset(padded, 0, sizeof padded);
-        values = memcpy(padded, values, count * sizeof *values);
-    }
-    UNROLL
-    for (size_t i = 0; i < BATCH; i++) {
-        uint16_t top;
-        memcpy(&top, (const char *)(values + i + 1) - sizeof top, sizeof top);
-        scales[i] = printer->scales[(top >> 4) % BINADES];
+                        size_t count, ShortBatch *batch) {
+    for (size_t at = 0; at < count; at += LANES) {
+        UNROLL
+        for (size_t lane = 0; lane < LANES; lane++) {
+            uint16_t top;
+            memcpy(&top, (const char *)(values + at + lane + 1) - sizeof top, sizeof top);
+            batch->numbers[at + lane] = printer->scales[(top >> 4) % BINADES];
+        }
     }
     for (size_t at = 0; at < count; at += LANES)
-        split(rounding, load(values + at), load(scales + at), batch, at);
+        round_values(rounding, load(values + at), batch, at);
+    for (size_t at = 0; at < count; at += LANES)
+        split_numbers(batch, at);
+    for (size_t at = 0; at < count; at += LANES)
+        add_exponents(rounding, batch, at);
+    for (size_t at = 0; at < count; at += LANES)
+        finish_shapes(load(values + at), batch, at);
 }
 
 char *VARIANT(print_short)(const NumberPrinter *printer, char *out, const double *values,
                            size_t count, Prefixes prefixes) {
-    const long double *powers = printer->powers + DECADE_BIAS;
-    double top = (double)powers[printer->precision];
+    size_t precision = (size_t)printer->precision;
+    double top = (double)power_of_ten(precision), padded[BATCH];
     Rounding rounding = {printer->precision, top - 0.5,
-                         (double)powers[SHORT_PRECISION - printer->precision], top * 1e-15};
-    Batch batch;
-    memset(batch.shapes, 0, sizeof batch.shapes);
+                         (double)power_of_ten(SHORT_PRECISION - precision), top * 1e-15};
+    ShortBatch batch;
     for (size_t first = 0; first < count; first += BATCH) {
         size_t size = smaller(BATCH, count - first);
-        split_batch(printer, rounding, values + first, size, &batch);
+        split_batch(printer, rounding, whole_batch(values + first, size, padded), size, &batch);
         for (size_t i = 0; i < size; i++, prefixes.text += prefixes.stride) {
             size_t shape = batch.shapes[i];
-            memcpy(out, prefixes.text, TEXT_BYTES);
-            out += prefixes.length;
-            if (__builtin_expect(shape == SHAPE_EXACT, 0)) {
-                out = print_exactly(printer, out, values[first + i]);
+            if (__builtin_expect(shape == SHAPE_LONG, 0)) {
+                out = VARIANT(print_long)(printer, out, values + first + i, 1, prefixes);
                 continue;
             }
+            memcpy(out, prefixes.text, PREFIX_BYTES);
+            out += prefixes.length;
             lay_out_text(out, batch.digits + i, batch.others + i, printer->shapes[shape]);
             out += printer->lengths[shape];
         }
