@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Sequence
 
 from . import bench_timing, common
+from .bench_ngrams import NgramTiming
 from .bench_timing import KernlabTiming, Timing
 from .common import Failure
 
@@ -49,6 +50,16 @@ def kernlab_table(timings: Sequence[KernlabTiming]) -> str:
         [[timing.workload.name, f"{timing.documents:,} × {timing.mean_length:.0f}",
           figure(timing.kernlab), figure(timing.seqgram),
           f"{figure(timing.kernlab / timing.seqgram)}×"] for timing in timings])
+
+
+def ngram_table(timings: Sequence[NgramTiming]) -> str:
+    return common.markdown_table(
+        ["Workload", "Options", "Documents × tokens", "scikit-learn", "seqgram, 1 thread",
+         "Speed-up"],
+        [[timing.ngrams.name, f"`{' '.join(timing.ngrams.seqgram_options())}`",
+          f"{timing.documents:,} × {timing.mean_length:.0f}", figure(timing.scikit_learn),
+          figure(timing.seqgram), f"{figure(timing.scikit_learn / timing.seqgram)}×"]
+         for timing in timings], labels=2)
 
 
 def check_plot(path: Path) -> None:

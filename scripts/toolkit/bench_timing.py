@@ -1,14 +1,16 @@
 """Times seqgram and its rivals on one workload, and checks that their values agree."""
 
+import gzip
 import math
 import os
 import shlex
 import shutil
 import subprocess
 import time
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import BinaryIO, Iterator, Optional, Sequence
 
 from . import bench_corpora, common
 from .bench_corpora import Corpus
@@ -30,10 +32,11 @@ class Workload:
     decay: float = 0.5
     weights: str = "1"
     window: str = ""
+    gzip: bool = False
     sampled_rows: int = 40  # Those that the textbook algorithm computes.
 
     def seqgram_options(self) -> list[str]:
-        options = ["-k", self.kernel, "-n", str(self.order)]
+        options = ["-k", self.kernel, "-n", str(self.order), *["-z"] * self.gzip]
         if self.window:
             return options + [f"--window={self.window}"]
         options += ["-l", f"{self.decay:g}"]
@@ -82,6 +85,13 @@ def libsvm_values(line: bytes) -> list[float]:
     return [float(cell.partition(b":")[2]) for cell in line.split()[2:]]
 
 
+def gunzip(packed: BinaryIO) -> Iterator[bytes]:
+    try:
+        yield from gzip.GzipFile(fileobj=packed)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise Failure(f"seqgram wrote damaged gzip data ({error}); no timing counts") from error
+
+
 def has_kernlab() -> bool:
     return bool(shutil.which("Rscript")) and subprocess.run(
         ["Rscript", "-e", "library(kernlab)"], capture_output=True).returncode == 0
@@ -96,9 +106,10 @@ def compiler() -> list[str]:
 class Bench:
     """Each program runs `rounds` times, in turns with the others, and its best time counts."""
 
-    def __init__(self, seqgram: str, scratch: Path, rounds: int) -> None:
+    def __init__(self, seqgram: str, isa: Optional[str], scratch: Path, rounds: int) -> None:
         self.seqgram, self.scratch, self.rounds = seqgram, scratch, rounds
-        self.text, self.matrix = scratch / "corpus.txt", scratch / "matrix.svm"
+        self.isa_options = [f"--isa={isa}"] if isa else []
+        self.text, self.matrix = scratch / "corpus.txt", scratch / "matrix"
         self.textbook = str(scratch / "textbook")
         common.output_of([*compiler(), *TEXTBOOK_FLAGS, "-o", self.textbook,
                           str(SCRIPTS / "textbook.c"), "-lm"])
@@ -111,7 +122,7 @@ class Bench:
             textbook, rows = self.time_textbook(workload, integers, len(corpus.documents))
             threaded = []
             for threads in (1, 2):
-                threaded.append(self.time_seqgram(workload, corpus, threads))
+                threaded.append(self.time_seqgram(workload.seqgram_options(), corpus, threads))
                 self.check_rows(workload, rows, len(corpus.documents))
             size = self.matrix.stat().st_size
             rounds.append((textbook, *threaded, self.time_writing(size)))
@@ -119,10 +130,11 @@ class Bench:
         return Timing(workload, len(corpus.documents), corpus.mean_length(), textbook, one_thread,
                       two_threads, writing, size)
 
-    def time_seqgram(self, workload: Workload, corpus: Corpus, threads: int) -> float:
+    def time_seqgram(self, options: Sequence[str], corpus: Corpus, threads: int,
+                     output_format: str = "libsvm") -> float:
         self.matrix.unlink(missing_ok=True)
-        command = [self.seqgram, *workload.seqgram_options(), *corpus.input_options, "--normalize",
-                   "--format=libsvm", f"--threads={threads}", str(self.text)]
+        command = [self.seqgram, *options, *corpus.input_options, *self.isa_options, "--normalize",
+                   f"--format={output_format}", f"--threads={threads}", str(self.text)]
         with self.matrix.open("wb") as sink:
             start = time.perf_counter()
             done = subprocess.run(command, stdout=sink, stderr=subprocess.PIPE, errors="replace")
@@ -139,13 +151,17 @@ class Bench:
         done = subprocess.run(command, input=integers, capture_output=True)
         if done.returncode != 0:
             raise Failure(common.describe_exit(command, done.returncode, done.stderr.decode()))
-        return float(done.stderr), dict(zip(range(1, documents + 1, stride),
-                                            done.stdout.splitlines()))
+        seconds, rows = float(done.stderr), done.stdout.splitlines()
+        if workload.gzip:
+            start = time.perf_counter()
+            zlib.compress(done.stdout, 1)
+            seconds += (time.perf_counter() - start) * documents / len(rows)
+        return seconds, dict(zip(range(1, documents + 1, stride), rows))
 
     def check_rows(self, workload: Workload, expected: dict[int, bytes], documents: int) -> None:
         row = 0
         with self.matrix.open("rb", buffering=common.CHUNK) as matrix:
-            for row, line in enumerate(matrix, 1):
+            for row, line in enumerate(gunzip(matrix) if workload.gzip else matrix, 1):
                 if row in expected:
                     check_agreement(libsvm_values(line), libsvm_values(expected[row]),
                                     "the textbook algorithm", f"{workload.name}, row {row}")
@@ -179,7 +195,8 @@ class Bench:
         common.write_text(strings, "\n".join(texts) + "\n")
         command = ["Rscript", str(SCRIPTS / "kernlab.R"), str(strings), str(workload.order),
                    str(workload.decay), str(theirs)]
-        rounds = [(float(common.output_of(command)), self.time_seqgram(workload, small, 1))
+        rounds = [(float(common.output_of(command)),
+                   self.time_seqgram(workload.seqgram_options(), small, 1))
                   for _ in range(self.rounds)]
         check_agreement([value for line in self.matrix.read_bytes().splitlines()
                          for value in libsvm_values(line)],

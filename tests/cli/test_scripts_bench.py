@@ -11,10 +11,11 @@ TINY = ("--tiny", "--rounds=1")
 def test_tiny_run_covers_every_kernel(seqgram):
     run = script(seqgram, "bench", *TINY, "--plot=bench.png")
     rows = table_rows(run.stdout)
-    assert {row[1].split()[1] for row in rows[1:10]} == {
+    assert {row[1].split()[1] for row in rows[1:11]} == {
         "subsequence", "combined", "factored", "loose-phrase"}
+    assert [row[0] for row in rows[-2:]] == ["char-ngrams", "word-ngrams"]
     if bench_timing.has_kernlab():
-        assert [row[0] for row in rows[11:]] == ["chars-5", "dna-5"]
+        assert [row[0] for row in rows[12:-3]] == ["chars-5", "dna-5"]
     else:
         assert "skipping kernlab" in run.stderr
     assert (seqgram.folder / "bench.png").read_bytes().startswith(b"\x89PNG")
@@ -24,8 +25,8 @@ def test_named_corpora(seqgram, root):
     seqgram.write("dna.fa", ">a\nACGTAC\ngtacgt\n>b\nACGTACGG\n")
     run = script(seqgram, "bench", *TINY, "--dna=dna.fa", f"--tagged={root}/data/sentences.tsv",
                  f"--text={root}/data/topics-train.tsv")
-    sizes = {row[0]: row[2] for row in table_rows(run.stdout)[1:10]}
-    assert len(sizes) == 9 and sizes["dna-5"] == "2 × 10"
+    sizes = {row[0]: row[2] for row in table_rows(run.stdout)[1:11]}
+    assert len(sizes) == 10 and sizes["dna-5"] == "2 × 10"
 
 
 def test_wrong_values_stop_the_benchmark(seqgram):
@@ -36,7 +37,44 @@ def test_wrong_values_stop_the_benchmark(seqgram):
     assert not run.stdout
 
 
+def test_the_gzip_row_is_the_same_matrix_in_fewer_bytes(seqgram):
+    run = script(seqgram, "bench", *TINY, "--only=factored-2", "--only=factored-2-gzip")
+    _, plain, packed = table_rows(run.stdout)
+    assert packed[1].replace(" -z", "") == plain[1] != packed[1]
+    assert float(packed[-1]) < 0.6 * float(plain[-1])
+
+
+def test_gzip_that_is_cut_short_stops_the_benchmark(seqgram):
+    cut = wrapper(seqgram, f'"{seqgram.path}" "$@" | head -c -4; exit')
+    run = script(seqgram, "bench", *TINY, "--only=factored-2-gzip", f"--seqgram={cut}", status=1)
+    assert "damaged gzip data" in run.stderr and not run.stdout
+
+
+def test_ngrams_that_differ_from_those_of_scikit_learn_stop_the_benchmark(seqgram):
+    wrong = wrapper(seqgram, 'if [ "$1" = -l ]; then shift 2; fi')
+    run = script(seqgram, "bench", *TINY, "--only=word-ngrams", f"--seqgram={wrong}", status=1)
+    assert "and scikit-learn gives" in run.stderr and not run.stdout
+
+
+def test_ngrams_of_short_texts(seqgram):
+    seqgram.write("short", "a\nab\n")
+    run = script(seqgram, "bench", *TINY, "--text=short", "--only=char-ngrams",
+                 "--only=word-ngrams")
+    assert "skipping char-ngrams" in run.stderr
+    assert [row[0] for row in table_rows(run.stdout)] == ["Workload", "word-ngrams"]
+
+
+def test_the_instruction_set_is_passed_on_and_named(seqgram):
+    logged = wrapper(seqgram, 'echo "$*" >>calls')
+    run = script(seqgram, "bench", *TINY, "--only=words-3", "--isa=baseline", f"--seqgram={logged}")
+    calls = (seqgram.folder / "calls").read_text().splitlines()
+    assert {"--isa=baseline" in call for call in calls if call != "--version"} == {True}
+    assert "--isa=baseline on" in run.stdout
+
+
 @pytest.mark.parametrize("arguments, message", [
+    ("--dna=two --only=word-ngrams", "no named corpus suits word-ngrams"),
+    ("--only=word-ngrams --plot=bench.png", "only workloads that the textbook runs"),
     ("--text=empty", "fewer than two documents"),
     ("--tagged=empty", "fewer than two sentences"),
     ("--text=two --only=dna-5", "no named corpus suits dna-5"),
