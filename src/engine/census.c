@@ -31,14 +31,13 @@ static bool count_family(void *context, const Family *family) {
     double steps = (double)walker_steps(counter->walker);
     counts->shared_steps += shared ? steps - counts->steps : 0;
     counts->steps = steps;
-    counts->families++;
     return steps <= counts->step_budget;
 }
 
 static bool walk_sample(const Alphabet *alphabet, const size_t *sample, size_t roots, Arena arena,
                         Counter *counter) {
     SmallWalker small;
-    if (!small_walker_new(&small, alphabet, roots, false, arena))
+    if (!small_walker_new(&small, alphabet, roots, WALK_SORTED, arena))
         return false;
     counter->walker = small.walker;
     return walk_documents(&small, sample, counter->counts.sample_size, count_family, counter) ==
@@ -99,10 +98,9 @@ WalkLoad census_load(const FeatureCensus *census, const Term *term, Span documen
     WalkBounds bounds = forest_bounds_in(&alphabet, documents);
     double roots = (double)forest_roots_in(term, documents);
     if (!census->sample_size)
-        return (WalkLoad){roots, bounds.steps, fmin(bounds.steps / 8, bounds.features),
-                          bounds.features};
+        return (WalkLoad){roots, bounds.steps, bounds.features};
     double scale = fmin(bounds.steps / census->bounds.steps, 1e200);
-    return (WalkLoad){roots, census->steps * scale, census->families * scale,
+    return (WalkLoad){roots, census->steps * scale,
                       census->values * fmin(bounds.features / census->bounds.features, 1e200)};
 }
 

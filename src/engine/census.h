@@ -11,7 +11,7 @@ typedef struct {
     size_t sample_size;
     double step_budget; /* of the most generous attempt */
     WalkBounds bounds;
-    double steps, families, values;
+    double steps, values;
     double shared_steps;                 /* from prefixes that several documents have */
     double in_documents[MAX_SAMPLE + 1]; /* the features that so many documents have */
 } FeatureCensus;
@@ -23,7 +23,7 @@ MUST_CHECK bool census_take(const Problem *problem, double step_budget, FeatureC
 
 /* What a walk meets in some documents. Without a sample these are bounds, and may be infinite. */
 typedef struct {
-    double roots, steps, families, values;
+    double roots, steps, values;
 } WalkLoad;
 
 WalkLoad census_load(const FeatureCensus *census, const Term *term, Span documents);

@@ -11,7 +11,12 @@
 #include <string.h>
 
 /* Each segment has an offset for every row, so it holds many postings for each. */
-enum { BATCH_ROOTS = 8192, SEGMENT_POSTINGS = 1 << 16, POSTINGS_A_ROW = 16, FEWEST_POSTINGS = 1024 };
+enum {
+    BATCH_ROOTS = 8192,
+    SEGMENT_POSTINGS = 1 << 16,
+    POSTINGS_A_ROW = 16,
+    FEWEST_POSTINGS = 1024
+};
 
 /* Spreading the panels takes a few more arrays, and their offsets have 32 bits. */
 enum { PANEL_SLACK = 8 * CACHE_LINE, MOST_DENSE = UINT32_MAX / (PANEL_VECTORS * MAX_LANES) };
@@ -39,7 +44,8 @@ struct Build {
     const IndexOrder *order;
     Span rows; /* by problem_number */
     size_t column_count, panel_width;
-    double dense_columns, dense_products; /* what a feature needs to be worth a line of the panels */
+    double dense_columns,
+        dense_products; /* what a feature needs to be worth a line of the panels */
     size_t batch_count;
     Span batches[MAX_BATCHES];
     Segment *batch_segments[MAX_BATCHES];
@@ -217,8 +223,7 @@ static bool add_feature(Builder *builder, const Posting *postings, size_t count,
 static bool add_family(void *context, const Family *family) {
     Builder *builder = context;
     const Build *build = builder->build;
-    const Alphabet *alphabet = build->order->woods->forest.alphabet;
-    double level = term_level(alphabet->term, family->length);
+    double level = term_level(build->order->problem->term, family->length);
     for (size_t c = 0; c < family->count; c++) {
         Child *child = &family->children[c];
         const Posting *postings = family->postings + child->first;
@@ -230,8 +235,7 @@ static bool add_family(void *context, const Family *family) {
         size_t columns = postings_search(postings, 0, count, build->column_count);
         child->skip = !span_size(rows) || !columns;
         if (!child->skip && level != 0 &&
-            !add_feature(builder, postings, count, columns, rows,
-                         level * family->prefix_weight * alphabet_weight(alphabet, child->letter)))
+            !add_feature(builder, postings, count, columns, rows, level * child->weight))
             return false;
     }
     return true;
@@ -263,7 +267,7 @@ static size_t lay_out_crew(Build *build, Arena crew) {
         Arena own = {crew.bytes + i * each, 0, each};
         build->builders[i] = lay_out_builder(order->shares.segment_postings, &own);
         build->builders[i].build = build;
-        build->builders[i].walker = walker_new(order->woods->forest.alphabet, false, own);
+        build->builders[i].walker = walker_new(order->woods->forest.alphabet, WALK_MERGED, own);
     }
     return count;
 }
@@ -288,7 +292,8 @@ bool index_build(const IndexOrder *order, Index *index, size_t *bytes, Error *er
     build.batch_count = grove_cut_letters(
         grove, order->letters, order->drain ? 1 : smaller(batches, MAX_BATCHES), build.batches);
     empty_store(&build);
-    bool ok = parallel_for(lay_out_crew(&build, crew), build.batch_count, build_batch, &build, error);
+    bool ok =
+        parallel_for(lay_out_crew(&build, crew), build.batch_count, build_batch, &build, error);
     *bytes = build.cramped ? SIZE_MAX : build.store.used + build.panel_bytes;
     return build.cramped || (ok && gather(&build, index, error));
 }

@@ -9,11 +9,9 @@
 
 /* In cycles. */
 #define STEP 24.0
-#define FAMILY 100.0
 #define KEPT_VALUE 30.0
 #define LINK 50.0
 #define OWN_STEP 22.0
-#define OWN_FAMILY 70.0
 
 /* Listing more than this for one document would take hours. */
 #define MOST_FEATURES 1e12
@@ -61,7 +59,7 @@ typedef struct {
 
 static double walk_cycles(const Model *model, WalkLoad load, double share, double others) {
     double shared = census_shared_steps(model->census, others);
-    return share * shared * (load.steps * STEP + load.families * shared * FAMILY);
+    return share * shared * load.steps * STEP;
 }
 
 /* Of so many typical documents. */
@@ -134,8 +132,9 @@ static void estimate_parts(const Model *model, Cost *cost) {
         store = store_bytes(model, rows, columns, rectangle, room);
         if (store > 0 || rows + columns == 2)
             break;
-        bool wide = columns > 1 && (rows == 1 || columns * model->columns.roots / model->column_count >=
-                                                     rows * model->rows.roots / model->row_count);
+        bool wide =
+            columns > 1 && (rows == 1 || columns * model->columns.roots / model->column_count >=
+                                             rows * model->rows.roots / model->row_count);
         columns = wide ? ceil(columns / 2) : columns;
         rows = wide ? rows : ceil(rows / 2);
         apart = true;
@@ -153,8 +152,8 @@ static void estimate_parts(const Model *model, Cost *cost) {
 static void estimate_tiles(Model *model, Cost *cost) {
     const Problem *problem = model->problem;
     weigh_pairs(model);
-    Rectangle all =
-        rectangle_of(model, model->row_count, model->column_count, !problem_rows_are_columns(problem));
+    Rectangle all = rectangle_of(model, model->row_count, model->column_count,
+                                 !problem_rows_are_columns(problem));
     double sure, least = least_work_bytes(model, &sure), row = sums_bytes(problem, 1);
     double builder = (double)index_least_room(problem, &model->alphabet, (size_t)all.roots);
     double wanted = model->fixed_bytes + 2 * all.woods_bytes + DOUBT * all.index_bytes + 2 * sure +
@@ -180,9 +179,9 @@ static void estimate_tiles(Model *model, Cost *cost) {
 
 static void estimate_selves(const Model *model, Cost *cost) {
     const Problem *problem = model->problem;
-    cost->tile_seconds = (model->rows.roots * root_cycles(problem->term) * 0.7 +
-                          model->rows.steps * OWN_STEP + model->rows.families * OWN_FAMILY) *
-                         CYCLE;
+    cost->tile_seconds =
+        (model->rows.roots * root_cycles(problem->term) * 0.7 + model->rows.steps * OWN_STEP) *
+        CYCLE;
     cost->scratch_bytes = larger(smaller(index_selves_bytes(problem, true), problem->memory),
                                  index_selves_bytes(problem, false));
     cost->tile_rows = model->rows.roots < 1000 * model->row_count ? 32 : 1;

@@ -104,22 +104,17 @@ static Span members_within(const BoxSide *side, Span documents) {
     return (Span){members_before(side, documents.begin), members_before(side, documents.end)};
 }
 
-/* Sets a line of `sums` for each of the rows, against the panel that starts at member `panel`. */
-static void multiply_chunk(const VectorKernels *vector, const BoxBlock *block, Span rows,
-                           size_t panel, Span strings, double *sums) {
+/* Sets a line of `sums` for each of so many rows, which start at `firsts`, against one panel. */
+static void multiply_chunk(const VectorKernels *vector, const double *const *firsts, size_t rows,
+                           const double *panel, Span strings, double *sums) {
     size_t width = vector->product_width, height = vector->product_rows;
-    size_t count = box_strings(&block->box);
-    const double *firsts[MAX_TILE_ROWS + MAX_PRODUCT_ROWS];
-    for (size_t r = 0; r < round_up(span_size(rows), height); r++)
-        firsts[r] = values_of(&block->rows, smaller(rows.begin + r, rows.end - 1), count, width);
     for (size_t first = strings.begin; first < strings.end; first += SLICE_STRINGS)
-        for (size_t row = 0; row < span_size(rows); row += height) {
+        for (size_t row = 0; row < rows; row += height) {
             const double *vectors[MAX_PRODUCT_ROWS];
             for (size_t r = 0; r < height; r++)
                 vectors[r] = firsts[row + r] + first * width;
             vector->multiply(sums + row * width, first > strings.begin, vectors, width,
-                             values_of(&block->columns, panel, count, width) + first * width,
-                             smaller(SLICE_STRINGS, strings.end - first));
+                             panel + first * width, smaller(SLICE_STRINGS, strings.end - first));
         }
 }
 
@@ -129,13 +124,21 @@ static void scatter(const Problem *problem, const BoxBlock *block, Span rows, Sp
     size_t count = span_size(columns), width = problem->vector->product_width;
     double level = problem->term->levels[block->box.length];
     bool adjacent = places[count - 1] - places[0] == count - 1;
+    size_t offsets[MAX_PRODUCT_WIDTH];
+    for (size_t c = 0; c < count; c++)
+        offsets[c] = places[c] - tile.columns.begin;
     for (size_t row = rows.begin; row < rows.end; row++, sums += width) {
         double *out = tile.values + (block->rows.documents[row] - tile.rows.begin) * tile.stride;
-        if (adjacent)
-            problem->vector->add_block(out + places[0] - tile.columns.begin, 0, sums, 0, 1, count,
-                                       level);
-        for (size_t c = 0; !adjacent && c < count; c++)
-            out[places[c] - tile.columns.begin] += level * sums[c];
+        if (adjacent) {
+            problem->vector->add_block(out + offsets[0], 0, sums, 0, 1, count, level);
+            continue;
+        }
+        /* All are read before any is written, so that no read waits. */
+        double totals[MAX_PRODUCT_WIDTH];
+        for (size_t c = 0; c < count; c++)
+            totals[c] = out[offsets[c]] + level * sums[c];
+        for (size_t c = 0; c < count; c++)
+            out[offsets[c]] = totals[c];
     }
 }
 
@@ -144,6 +147,12 @@ static void add_block(const Problem *problem, const BoxBlock *block, Tile tile) 
     size_t width = problem->vector->product_width, strings = box_strings(&block->box);
     Span all_rows = members_within(&block->rows, tile.rows);
     Span all_columns = members_within(&block->columns, tile.columns);
+    const double *firsts[MAX_TILE_ROWS + MAX_PRODUCT_ROWS];
+    if (!span_size(all_rows))
+        return;
+    for (size_t r = 0; r < span_size(all_rows) + MAX_PRODUCT_ROWS; r++)
+        firsts[r] =
+            values_of(&block->rows, smaller(all_rows.begin + r, all_rows.end - 1), strings, width);
     for (size_t first = 0; first < strings; first += CHUNK_STRINGS)
         for (size_t next = all_columns.begin; next < all_columns.end;) {
             size_t panel = next - next % width;
@@ -153,7 +162,8 @@ static void add_block(const Problem *problem, const BoxBlock *block, Tile tile) 
                 rows.end = smaller(rows.end, columns.end);
             if (rows.begin >= rows.end)
                 continue;
-            multiply_chunk(problem->vector, block, rows, panel,
+            multiply_chunk(problem->vector, firsts, span_size(rows),
+                           values_of(&block->columns, panel, strings, width),
                            (Span){first, smaller(first + CHUNK_STRINGS, strings)}, sums);
             scatter(problem, block, rows, columns, sums + columns.begin - panel, tile);
         }

@@ -14,7 +14,7 @@
 #define SWEEP_VECTOR 1.2
 #define SWEEP_POSITION 5.0
 #define STORED_VALUE 2.5
-#define SCATTERED_SUM 1.2
+#define SCATTERED_SUM 3.5
 
 /* Each byte of a store that is used only once is fetched from the system. */
 #define FRESH_BYTE 0.8

@@ -100,12 +100,12 @@ static bool compile_batch(void *context, size_t worker, size_t batch, Error *err
     Arena arena = build->scratch[worker];
     Compiler compiler = {build, &build->pieces[batch].dictionary,
                          TAKE(&arena, uint32_t, build->alphabet->term->order), 0};
-    Walker *walker = walker_new(build->alphabet, true, arena);
+    Walker *walker = walker_new(build->alphabet, WALK_SORTED, arena);
     WalkResult result = WALK_NO_ROOM;
     if (walker)
         result = add_first_letters(&compiler, build->batches[batch])
-                     ? walk_letters(walker, &build->forest, &build->grove, 1,
-                                    build->batches[batch], add_family, &compiler)
+                     ? walk_letters(walker, &build->forest, &build->grove, 1, build->batches[batch],
+                                    add_family, &compiler)
                      : WALK_STOPPED;
     if (result == WALK_NO_ROOM)
         atomic_store(&build->exceeded, true);

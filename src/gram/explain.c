@@ -105,14 +105,12 @@ static bool collect_family(void *context, const Family *family) {
         child->skip = child->end - child->first < 2;
         if (child->skip || level.part == 0)
             continue;
-        double weight =
-            family->prefix_weight * alphabet_weight(&collector->alphabet, child->letter);
-        if (!isfinite(pair[0].value) || !isfinite(pair[1].value) || !isfinite(weight)) {
+        if (!isfinite(pair[0].value) || !isfinite(pair[1].value) || !isfinite(child->weight)) {
             collector->obstacle = "a shared feature is beyond a double; lower the order";
             return false;
         }
         Wide product = wide_multiply(wide_from(pair[0].value), wide_from(pair[1].value));
-        product = wide_multiply(product, wide_multiply(wide_from(weight), scale));
+        product = wide_multiply(product, wide_multiply(wide_from(child->weight), scale));
         if (!add_contribution(collector, family, child->letter, wide_to_double(product)))
             return false;
     }
@@ -131,7 +129,7 @@ static bool collect_term(Collector *collector, const Term *term, const size_t do
                                     collector->most_bytes)))
         return FAIL_MEMORY(error);
     WalkResult result = WALK_NO_ROOM;
-    if (small_walker_new(&small, &collector->alphabet, roots, true, arena)) {
+    if (small_walker_new(&small, &collector->alphabet, roots, WALK_SORTED, arena)) {
         collector->walker = small.walker;
         if (walk_is_hopeless(&small, documents, MOST_STEPS))
             collector->obstacle = too_many;

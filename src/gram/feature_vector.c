@@ -36,8 +36,8 @@ bool feature_lister_new(FeatureLister *lister, const FeatureSpace *space, size_t
         size_t left = arena.size - smaller(arena.used + 2 * (size_t)CACHE_LINE, arena.size);
         size_t bytes = smaller(term_bytes(term), left);
         Arena own = {TAKE(&arena, char, bytes), 0, bytes};
-        if (!own.bytes ||
-            !small_walker_new(&lister->walkers[t], &term->alphabet, term->most_roots, true, own))
+        if (!own.bytes || !small_walker_new(&lister->walkers[t], &term->alphabet, term->most_roots,
+                                            WALK_SORTED, own))
             return false;
     }
     return !arena_overdrawn(&arena);
@@ -59,13 +59,13 @@ static bool list_family(void *context, const Family *family) {
     Wide level = term_wide_level(term->alphabet.term, family->length), squares = {0};
     for (size_t c = 0; level.part != 0 && c < family->count; c++) {
         Child child = family->children[c];
-        double weight = family->prefix_weight * alphabet_weight(&term->alphabet, child.letter);
-        double frequency = family->postings[child.first].value, value = sqrt(weight) * frequency;
+        double frequency = family->postings[child.first].value,
+               value = sqrt(child.weight) * frequency;
         if (!isfinite(value))
             return false;
         squares = wide_add(squares,
                            wide_multiply(wide_multiply(wide_from(frequency), wide_from(frequency)),
-                                         wide_from(weight)));
+                                         wide_from(child.weight)));
         if (known == NO_FAMILY)
             continue;
         const DictionaryFamily *stored = &dictionary->families[known];

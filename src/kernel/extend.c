@@ -28,6 +28,7 @@ bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *
             ends[i] = (StepEnd){roots[i].place, 1, word->rest};
         }
     }
+    memset(out->prefixes + out->count, 0, count * sizeof *out->prefixes);
     out->count += count;
     return true;
 }
@@ -40,12 +41,17 @@ static Span open_positions(const Forest *forest, uint32_t document, size_t lengt
     return tokens;
 }
 
+TEMPLATE bool together(const Occurrence *a, const Occurrence *b) {
+    return (a->document == b->document) & (a->prefix == b->prefix);
+}
+
 TEMPLATE void emit_token(const Alphabet *alphabet, size_t factors, size_t token, Occurrence at,
                          bool last, Steps *out) {
     for (size_t d = 0; d < factors; d++) {
         Letter letter = (Letter)alphabet->first[d] + alphabet->term->factors[d]->symbols[token];
         if (!last)
             out->ends[out->count] = at.end;
+        out->prefixes[out->count] = at.prefix;
         out->steps[out->count++] = (Step){letter, at.document, at.value};
     }
 }
@@ -56,7 +62,7 @@ TEMPLATE bool extend_freely(const Forest *forest, size_t factors, size_t length,
     for (size_t i = 0; i < count; i++) {
         uint32_t document = from[i].document;
         Span tokens = open_positions(forest, document, length);
-        bool more = i + 1 < count && from[i + 1].document == document;
+        bool more = i + 1 < count && together(&from[i + 1], &from[i]);
         size_t stop =
             more ? smaller(from[i + 1].end.place + 1, span_size(tokens)) : span_size(tokens);
         value += from[i].value;
@@ -64,7 +70,7 @@ TEMPLATE bool extend_freely(const Forest *forest, size_t factors, size_t length,
             if (out->count + factors > out->capacity)
                 return false;
             emit_token(forest->alphabet, factors, tokens.begin + place,
-                       (Occurrence){document, value, {.place = place}}, last, out);
+                       (Occurrence){document, from[i].prefix, value, {.place = place}}, last, out);
             value *= lambda;
         }
         value = more ? value : 0;
@@ -100,11 +106,12 @@ static bool extend_within_limit(const Forest *forest, size_t length, const Occur
     size_t limit = forest->alphabet->term->max_gaps;
     bool fits = true;
     for (size_t i = 0; i < count && fits;) {
+        const Occurrence *first = &from[i];
         uint32_t document = from[i].document, place = from[i].end.place;
         Span tokens = open_positions(forest, document, length);
         size_t reach = 0, expiry = 0;
         do {
-            for (; i < count && from[i].document == document && from[i].end.place == place; i++) {
+            for (; i < count && together(&from[i], first) && from[i].end.place == place; i++) {
                 out->by_gaps[from[i].end.used] += from[i].value;
                 reach = larger(reach, (size_t)from[i].end.used + 1);
                 expiry = larger(expiry, place + 1 + limit - from[i].end.used);
@@ -112,7 +119,8 @@ static bool extend_within_limit(const Forest *forest, size_t length, const Occur
             if (++place > expiry || place >= span_size(tokens))
                 break;
             fits = emit_by_gaps(forest, tokens.begin + place,
-                                (Occurrence){document, 0, {.place = place}}, reach, last, out);
+                                (Occurrence){document, first->prefix, 0, {.place = place}}, reach,
+                                last, out);
             reach = smaller(reach, limit) + 1;
         } while (fits);
         memset(out->by_gaps, 0, reach * sizeof *out->by_gaps);
@@ -121,46 +129,64 @@ static bool extend_within_limit(const Forest *forest, size_t length, const Occur
 }
 
 TEMPLATE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
-    out->steps[out->count] = (Step){word->letter, at.document, at.value};
+    out->prefixes[out->count] = at.prefix;
     if (!last)
         out->ends[out->count] = at.end;
-    out->count += (size_t)(at.value != 0) | (size_t)(last ? 0 : word->lead_ahead);
+    out->steps[out->count++] = (Step){word->letter, at.document, at.value};
 }
 
-TEMPLATE bool extend_phrase(const Forest *forest, const Occurrence *from, size_t count, bool last,
-                            Steps *out) {
+TEMPLATE void add_later_word(const Forest *forest, Occurrence at, uint32_t place, bool last,
+                             Steps *out) {
+    WindowWord word = forest->words[place];
+    double value = at.value * (int)word.all + at.end.rest * (int)(word.all - word.rest);
+    StepEnd end = {place, 1, at.end.rest * (int)word.rest};
+    emit_word(&word, (Occurrence){at.document, at.prefix, value, end}, last, out);
+}
+
+TEMPLATE void repeat_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
+    uint32_t used = at.end.used, spare = word->rest > used ? word->rest - used : 0;
+    double value = at.value * (word->all - used) + at.end.rest * (word->all - word->rest);
+    StepEnd end = {at.end.place, used + 1, at.end.rest * spare / (used + 1)};
+    if (value != 0 || (!last && word->lead_ahead))
+        emit_word(word, (Occurrence){at.document, at.prefix, value / (used + 1), end}, last, out);
+}
+
+TEMPLATE bool extend_phrases(const Forest *forest, const Occurrence *from, size_t count, bool last,
+                             Steps *out) {
     size_t most_words = smaller(forest->alphabet->term->widest, forest->alphabet->size);
+    const WindowWord *words = forest->words;
     for (size_t i = 0; i < count; i++) {
         Occurrence at = from[i];
-        const WindowWord *word = &forest->words[at.end.place];
-        if (i + AHEAD < count)
-            __builtin_prefetch(&forest->words[from[i + AHEAD].end.place + 1]);
-        if (out->count + most_words + 1 > out->capacity)
+        uint32_t place = at.end.place;
+        const WindowWord *coming = &words[from[smaller(i + AHEAD, count - 1)].end.place];
+        __builtin_prefetch(coming);
+        __builtin_prefetch((const char *)coming + CACHE_LINE - sizeof *coming);
+        if (out->count + most_words > out->capacity)
             return false;
-        if (at.end.used < word->all) {
-            uint32_t used = at.end.used, spare = word->rest > used ? word->rest - used : 0;
-            double value = at.value * (word->all - used) + at.end.rest * (word->all - word->rest);
-            StepEnd end = {at.end.place, used + 1, at.end.rest * spare / (used + 1)};
-            emit_word(word, (Occurrence){at.document, value / (used + 1), end}, last, out);
+        if (at.end.used < words[place].all)
+            repeat_word(&words[place], at, last, out);
+        if (at.value != 0) {
+            while (!words[place].ends_window)
+                add_later_word(forest, at, ++place, last, out);
+            continue;
         }
-        for (uint32_t k = 1; !word[k - 1].ends_window; k++) {
-            double value = at.value * word[k].all + at.end.rest * (word[k].all - word[k].rest);
-            StepEnd end = {at.end.place + k, 1, at.end.rest * word[k].rest};
-            emit_word(&word[k], (Occurrence){at.document, value, end}, last, out);
-        }
+        /* A prefix that misses the lead has to reach it yet. */
+        while (!words[place].ends_window && words[++place].lead_ahead)
+            if (!last || words[place].all > words[place].rest)
+                add_later_word(forest, at, place, last, out);
     }
     return true;
 }
 
-bool extend_prefix(const Forest *forest, size_t length, const Occurrence *from, size_t count,
-                   Steps *out) {
+bool extend_prefixes(const Forest *forest, size_t length, const Occurrence *from, size_t count,
+                     Steps *out) {
     const Term *term = forest->alphabet->term;
     bool last = length + 1 == term->order, fits;
     Steps steps = *out; /* a local copy stays in registers */
     steps.count = 0;
     if (term->kind == TERM_PHRASE)
-        fits = last ? extend_phrase(forest, from, count, true, &steps)
-                    : extend_phrase(forest, from, count, false, &steps);
+        fits = last ? extend_phrases(forest, from, count, true, &steps)
+                    : extend_phrases(forest, from, count, false, &steps);
     else if (term->max_gaps != NO_GAP_LIMIT) {
         out->count = 0;
         return extend_within_limit(forest, length, from, count, last, out);

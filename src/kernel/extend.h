@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     uint32_t document;
+    uint32_t prefix; /* tells apart those that are extended together */
     double value;
     StepEnd end;
 } Occurrence;
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     Step *steps;
     StepEnd *ends;
+    uint32_t *prefixes; /* of the occurrences that they came from */
     size_t count, capacity;
     double *by_gaps; /* room for max_gaps + 1, zeroed */
 } Steps;
@@ -33,9 +35,9 @@ typedef struct {
 /* Each is false if the steps do not fit. Documents keep their order. This one adds to `out`. */
 MUST_CHECK bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *out);
 
-/* The prefix has `length` letters, and occurs at `from`, in order of document and place. Its steps
- * replace those in `out`. */
-MUST_CHECK bool extend_prefix(const Forest *forest, size_t length, const Occurrence *from,
-                              size_t count, Steps *out);
+/* The prefixes have `length` letters, and occur at `from`, in order of prefix, document and place.
+ * Their steps replace those in `out`. */
+MUST_CHECK bool extend_prefixes(const Forest *forest, size_t length, const Occurrence *from,
+                                size_t count, Steps *out);
 
 #endif

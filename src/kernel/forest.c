@@ -60,7 +60,7 @@ Forest forest_lay_out(const Alphabet *alphabet, size_t documents, size_t roots, 
     return (Forest){
         .alphabet = alphabet,
         .documents = TAKE(arena, size_t, documents),
-        .words = TAKE(arena, WindowWord, alphabet->term->kind == TERM_PHRASE ? roots : 0),
+        .words = TAKE(arena, WindowWord, alphabet->term->kind == TERM_PHRASE ? roots + 1 : 0),
     };
 }
 
@@ -79,23 +79,72 @@ static void add_window(Forest *forest, Window window, BagScratch scratch) {
         BagItem item = scratch.bag[(uint32_t)scratch.keys[i]];
         lead_ahead |= item.all > item.rest;
         forest->words[forest->word_count + i] =
-            (WindowWord){.letter = (Letter)(scratch.keys[i] >> 32), .all = item.all,
-                         .ends_window = i + 1 == size, .rest = item.rest, .lead_ahead = lead_ahead};
+            (WindowWord){.letter = (Letter)(scratch.keys[i] >> 32),
+                         .all = item.all,
+                         .ends_window = i + 1 == size,
+                         .rest = item.rest,
+                         .lead_ahead = lead_ahead};
     }
     forest->word_count += size;
+}
+
+static void add_word(WindowWord *out, size_t *size, Letter letter, uint32_t copies, Letter lead) {
+    out[*size] = (WindowWord){.letter = letter,
+                              .all = copies,
+                              .rest = copies - (letter == lead),
+                              .lead_ahead = letter <= lead};
+    *size += copies > 0;
+}
+
+static Letter letter_at(const Alphabet *alphabet, size_t token) {
+    Symbol symbol = alphabet->term->factors[0]->symbols[token];
+    return alphabet->ranks ? alphabet->ranks[symbol] : symbol;
+}
+
+/* A sliding window is the last one less its lead, with one more word if the document has it. */
+static void slide_window(Forest *forest, Window window, size_t last_size, bool grows) {
+    WindowWord *out = forest->words + forest->word_count;
+    const WindowWord *last = out - last_size;
+    Letter lead = letter_at(forest->alphabet, window.begin);
+    Letter entering = grows ? letter_at(forest->alphabet, window.end - 1) : UINT32_MAX;
+    size_t size = 0, i = 0;
+    for (; i < last_size && last[i].letter < entering; i++)
+        add_word(out, &size, last[i].letter, last[i].rest, lead);
+    if (grows) {
+        bool known = i < last_size && last[i].letter == entering;
+        add_word(out, &size, entering, 1 + (known ? last[i++].rest : 0), lead);
+    }
+    for (; i < last_size; i++)
+        add_word(out, &size, last[i].letter, last[i].rest, lead);
+    out[size - 1].ends_window = true;
+    forest->word_count += size;
+}
+
+static void add_windows(Forest *forest, size_t document, BagScratch scratch) {
+    const Term *term = forest->alphabet->term;
+    size_t windows = window_count(term->corpus, term->window, document), last_size = 0,
+           last_end = 0;
+    for (size_t number = 0; number < windows; number++) {
+        Window window = window_at(term->corpus, term->window, document, number);
+        size_t first = forest->word_count;
+        if (number && term->window.family == WINDOW_WORDS)
+            slide_window(forest, window, last_size, window.end > last_end);
+        else
+            add_window(forest, window, scratch);
+        last_size = forest->word_count - first;
+        last_end = window.end;
+    }
+    if (windows)
+        forest->words[forest->word_count - 1].ends_document = true;
 }
 
 Grove forest_add(Forest *forest, Span documents, BagScratch scratch) {
     const Term *term = forest->alphabet->term;
     Grove grove = {.documents.begin = forest->document_count, .words.begin = forest->word_count};
     for (size_t document = documents.begin; document < documents.end; document++) {
-        size_t windows =
-            term->kind == TERM_PHRASE ? window_count(term->corpus, term->window, document) : 0;
         forest->documents[forest->document_count++] = document;
-        for (size_t number = 0; number < windows; number++)
-            add_window(forest, window_at(term->corpus, term->window, document, number), scratch);
-        if (windows)
-            forest->words[forest->word_count - 1].ends_document = true;
+        if (term->kind == TERM_PHRASE)
+            add_windows(forest, document, scratch);
     }
     grove.documents.end = forest->document_count;
     grove.words.end = forest->word_count;
@@ -104,12 +153,17 @@ Grove forest_add(Forest *forest, Span documents, BagScratch scratch) {
 
 typedef enum { ROOTS_LIST, ROOTS_COUNT, ROOTS_SORT } RootUse;
 
-TEMPLATE void use_root(Root root, RootUse use, const Grove *grove, size_t *count) {
-    if (use == ROOTS_COUNT)
-        grove->ends[root.letter]++;
-    else
-        grove->roots[use == ROOTS_SORT ? grove->ends[root.letter]++ : *count] = root;
-    ++*count;
+/* Whether a root is `real` cannot be predicted, so one that is not is written where it does no
+ * harm. */
+TEMPLATE void use_root(Root root, bool real, RootUse use, const Grove *grove, size_t *count) {
+    if (use != ROOTS_COUNT) {
+        size_t place = use == ROOTS_SORT ? grove->ends[root.letter] : *count;
+        Root unused, *places[2] = {&unused, grove->roots + place};
+        *places[real] = root;
+    }
+    if (use != ROOTS_LIST)
+        grove->ends[root.letter] += real;
+    *count += real;
 }
 
 /* A phrase that starts after the lead's last word cannot touch the lead. */
@@ -122,14 +176,15 @@ TEMPLATE size_t use_roots(const Forest *forest, Grove grove, RootUse use) {
         Span tokens = term->corpus->documents[forest->documents[i]].tokens;
         if (term->kind == TERM_PHRASE) {
             for (bool over = !span_size(tokens); !over; over = forest->words[word++].ends_document)
-                if (forest->words[word].lead_ahead)
-                    use_root((Root){forest->words[word].letter, i, word}, use, &grove, &count);
+                use_root((Root){forest->words[word].letter, i, word},
+                         forest->words[word].lead_ahead, use, &grove, &count);
             continue;
         }
         for (uint32_t place = 0; place + term->lowest <= span_size(tokens); place++)
             for (size_t d = 0; d < term->factor_count; d++) {
-                size_t letter = alphabet->first[d] + term->factors[d]->symbols[tokens.begin + place];
-                use_root((Root){(Letter)letter, i, place}, use, &grove, &count);
+                size_t letter =
+                    alphabet->first[d] + term->factors[d]->symbols[tokens.begin + place];
+                use_root((Root){(Letter)letter, i, place}, true, use, &grove, &count);
             }
     }
     return count;

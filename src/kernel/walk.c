@@ -6,24 +6,36 @@
 #include "base/sum.h"
 #include "kernel/extend.h"
 
-/* A family on the path from the root, with its children's occurrences in the same places as their
- * postings had. */
+#include <string.h>
+
+/* So many steps and their children stay in the cache. */
+enum { MERGED_STEPS = 2048 };
+
+/* A family on the path from the root. Each child's `first` and `end` now span its occurrences. */
 typedef struct {
     Child *children;
     const Occurrence *occurrences;
-    size_t count, steps, next;
-    double prefix_weight;
+    size_t count, next;
     size_t stack_top;
+    size_t merged_occurrences; /* to be extended together, judging by the last ones at this depth */
 } Frame;
 
-/* `count` is 0 between families. While steps are dealt out, it is the letter's child. */
+/* A child while steps are dealt out to it. */
+typedef struct {
+    double sum, lost; /* in its latest posting */
+    uint32_t document, end;
+    uint32_t steps, example; /* how many it has, and one of them */
+} Cursor;
+
 struct Walker {
     const Alphabet *alphabet;
-    bool sorted;
-    uint32_t *counts;
-    uint64_t *letters, *spare;
-    double *lost; /* by child, from the sum in its latest posting */
+    WalkOrder order;
+    uint32_t *numbers,
+        next_number; /* by letter: the last child that had it, counting on for ever */
+    Cursor *cursors;
+    uint64_t *keys, *spare; /* of the children: a letter, and then a cursor */
     Steps steps;
+    uint32_t *owners; /* each step's cursor */
     Posting *postings;
     Letter *prefix;
     Frame *frames;
@@ -32,20 +44,22 @@ struct Walker {
 };
 
 enum {
-    STEP_BYTES = sizeof(Step) + sizeof(StepEnd) + sizeof(Posting),
-    LAYOUT_SLACK = 8 * CACHE_LINE,
+    STEP_BYTES = sizeof(Step) + sizeof(StepEnd) + 2 * sizeof(uint32_t) + sizeof(Posting),
+    LAYOUT_SLACK = 12 * CACHE_LINE,
 };
 
 static Walker *lay_out(const Alphabet *alphabet, Arena *arena) {
     const Term *term = alphabet->term;
     bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT;
+    size_t children = larger(alphabet->size, MERGED_STEPS) + 1;
     Walker *place = TAKE(arena, Walker, 1);
     Walker walker = {
         .alphabet = alphabet,
-        .counts = TAKE_ZEROED(arena, uint32_t, alphabet->size),
-        .letters = TAKE(arena, uint64_t, alphabet->size + 1),
+        .numbers = TAKE_ZEROED(arena, uint32_t, alphabet->size),
+        .next_number = 1,
+        .cursors = TAKE(arena, Cursor, children),
+        .keys = TAKE(arena, uint64_t, children),
         .spare = TAKE(arena, uint64_t, alphabet->size),
-        .lost = TAKE(arena, double, alphabet->size),
         .steps.by_gaps = TAKE_ZEROED(arena, double, limited ? term->max_gaps + 1 : 0),
         .prefix = TAKE(arena, Letter, term->order),
         .frames = TAKE(arena, Frame, term->order),
@@ -73,7 +87,7 @@ size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
     /* A family has at most one step for each position or word, factor, and count of gaps. */
     bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT && term->order > 2;
     size_t gap_counts = limited ? term->max_gaps + 1 : 1;
-    arena_take(&counter, (roots + term->widest + term->factor_count + 1),
+    arena_take(&counter, roots + term->widest + term->factor_count + 2,
                gap_counts *
                    larger(bytes_a_step(term), stack_bytes_a_step(term) / 3 * 4 + STEP_BYTES));
     return counter.used + LAYOUT_SLACK;
@@ -91,16 +105,18 @@ size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double common
     return smaller(counter.used + LAYOUT_SLACK, walker_bytes(alphabet, roots));
 }
 
-Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena) {
+Walker *walker_new(const Alphabet *alphabet, WalkOrder order, Arena arena) {
     Walker *walker = lay_out(alphabet, &arena);
     if (arena.used + LAYOUT_SLACK > arena.size || alphabet->size >= UINT32_MAX)
         return NULL;
     size_t room = arena.size - arena.used - LAYOUT_SLACK;
     size_t capacity = smaller(room / bytes_a_step(alphabet->term), UINT32_MAX);
-    walker->sorted = sorted;
+    walker->order = order;
     walker->steps.capacity = capacity;
     walker->steps.steps = TAKE(&arena, Step, capacity);
     walker->steps.ends = TAKE(&arena, StepEnd, capacity);
+    walker->steps.prefixes = TAKE(&arena, uint32_t, capacity);
+    walker->owners = TAKE(&arena, uint32_t, capacity);
     walker->postings = TAKE(&arena, Posting, capacity);
     walker->stack_size = room - capacity * STEP_BYTES;
     walker->stack = TAKE(&arena, char, walker->stack_size);
@@ -111,143 +127,237 @@ size_t walker_steps(const Walker *walker) {
     return walker->steps_taken;
 }
 
-/* Lists the steps' distinct letters and counts the steps of each. */
-static size_t count_letters(Walker *walker) {
-    size_t count = 0;
-    uint64_t *letters = walker->letters;
-    uint32_t *counts = walker->counts;
-    for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
-         step++) {
-        letters[count] = step->letter;
-        count += counts[step->letter]++ == 0;
+/* Gives a cursor to each distinct prefix and letter, and returns their number. Whether a step is
+ * the first of its child cannot be predicted, so none of these loops branches on it. */
+static size_t find_children(Walker *walker) {
+    Steps steps = walker->steps;
+    if (walker->next_number > UINT32_MAX - larger(walker->alphabet->size, MERGED_STEPS) - 1) {
+        memset(walker->numbers, 0, walker->alphabet->size * sizeof *walker->numbers);
+        walker->next_number = 1;
     }
-    if (walker->sorted)
-        sort_keys(walker->letters, walker->spare, count);
-    return count;
+    uint32_t *numbers = walker->numbers, first = walker->next_number;
+    uint32_t next = first, oldest = first, prefix = steps.prefixes[0];
+    Letter coming = steps.steps[0].letter;
+    for (size_t i = 0; i < steps.count; i++) {
+        Letter letter = coming;
+        coming = steps.steps[i + (i + 1 < steps.count)].letter;
+        oldest += (next - oldest) & -(uint32_t)(steps.prefixes[i] != prefix);
+        prefix = steps.prefixes[i];
+        uint32_t number = numbers[letter], fresh = number < oldest;
+        numbers[letter] = number += (next - number) & -fresh;
+        walker->owners[i] = number - first;
+        next += fresh;
+    }
+    Cursor *cursors = walker->cursors;
+    for (size_t c = 0; c < next - first; c++)
+        cursors[c].steps = 0;
+    for (size_t i = 0; i < steps.count; i++) {
+        Cursor *cursor = &cursors[walker->owners[i]];
+        cursor->steps++;
+        cursor->example = (uint32_t)i;
+    }
+    for (size_t c = 0; c < next - first; c++)
+        walker->keys[c] = (uint64_t)steps.steps[cursors[c].example].letter << 32 | c;
+    walker->next_number = next;
+    if (walker->order == WALK_SORTED)
+        sort_keys(walker->keys, walker->spare, next - first);
+    return next - first;
 }
 
-static void deal_occurrences(Walker *walker, Child *children, size_t count, Occurrence *out) {
-    const Steps *steps = &walker->steps;
-    for (size_t i = 0; i < steps->count; i++) {
-        Step step = steps->steps[i];
-        out[children[walker->counts[step.letter]].end++] =
-            (Occurrence){step.document, step.value, steps->ends[i]};
+static void make_children(Walker *walker, const Child *parents, Child *children, size_t count) {
+    for (uint32_t c = 0, first = 0; c < count; c++) {
+        Cursor *cursor = &walker->cursors[(uint32_t)walker->keys[c]];
+        Letter letter = (Letter)(walker->keys[c] >> 32);
+        double weight = parents[walker->steps.prefixes[cursor->example]].weight *
+                        alphabet_weight(walker->alphabet, letter);
+        children[c] = (Child){weight, letter, first, first, false};
+        cursor->document = UINT32_MAX;
+        cursor->end = first;
+        first += cursor->steps;
     }
-    for (size_t c = 0; c < count; c++)
-        children[c].end = children[c].first;
 }
 
-/* Steps come in order of document, so those to be summed arrive one after another. */
-static void deal_postings(Walker *walker, Child *children) {
+static inline double kept_if(double value, uint64_t condition) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= -condition;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+/* A child's steps come in order of document, so those to be summed arrive one after another. */
+static void deal_postings(Walker *walker, Child *children, size_t count) {
     Posting *postings = walker->postings;
-    const uint32_t *places = walker->counts;
+    Cursor *cursors = walker->cursors;
+    const uint32_t *owner = walker->owners;
     for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
          step++) {
-        uint32_t place = places[step->letter], at = children[place].end;
-        if (at > children[place].first && postings[at - 1].document == step->document) {
-            postings[at - 1].value =
-                sum_carefully(postings[at - 1].value, step->value, &walker->lost[place]);
-            continue;
-        }
-        postings[children[place].end++] = (Posting){step->value, step->document};
-        walker->lost[place] = 0;
-    }
-}
-
-/* Groups the steps by letter into the family at `depth`. */
-static bool push_family(Walker *walker, size_t depth, double prefix_weight) {
-    size_t count = count_letters(walker), steps = walker->steps.count;
-    bool last = depth + 1 == walker->alphabet->term->order;
-    size_t base = depth ? walker->frames[depth - 1].stack_top : 0;
-    size_t middle = base + count * sizeof(Child);
-    size_t top = middle + (last ? 0 : steps * sizeof(Occurrence));
-    if (top <= walker->stack_size) {
-        Child *children = (Child *)(walker->stack + base);
-        Occurrence *occurrences = (Occurrence *)(walker->stack + middle);
-        for (uint32_t c = 0, first = 0; c < count; c++) {
-            Letter letter = (Letter)walker->letters[c];
-            children[c] = (Child){letter, first, first, false};
-            first += walker->counts[letter];
-            walker->counts[letter] = c;
-        }
-        if (!last)
-            deal_occurrences(walker, children, count, occurrences);
-        deal_postings(walker, children);
-        walker->frames[depth] =
-            (Frame){children, occurrences, count, steps, last ? count : 0, prefix_weight, top};
+        Cursor *cursor = &cursors[*owner++];
+        uint32_t same = cursor->document == step->document, at = cursor->end - same;
+        double lost = kept_if(cursor->lost, same);
+        double sum = sum_carefully(kept_if(cursor->sum, same), step->value, &lost);
+        cursor->sum = sum;
+        cursor->lost = lost;
+        cursor->document = step->document;
+        cursor->end = at + 1;
+        postings[at] = (Posting){sum, step->document};
     }
     for (size_t c = 0; c < count; c++)
-        walker->counts[walker->letters[c]] = 0;
-    walker->steps_taken += steps;
-    return top <= walker->stack_size;
+        children[c].end = cursors[(uint32_t)walker->keys[c]].end;
 }
 
-/* Finds the steps of the next family in depth-first order, and sets its depth and weight. There are
- * no steps when the walk is over. */
-static bool step_down(Walker *walker, const Forest *forest, size_t *depth, double *weight) {
-    walker->steps.count = 0;
-    for (size_t at = *depth; !walker->steps.count;) {
-        Frame *frame = &walker->frames[at];
-        if (frame->next == frame->count) {
-            if (at-- == 0)
-                break;
-            continue;
-        }
-        const Child *child = &frame->children[frame->next++];
-        if (child->skip)
-            continue;
-        size_t end = frame->next < frame->count ? child[1].first : frame->steps;
-        if (!extend_prefix(forest, at + 1, frame->occurrences + child->first, end - child->first,
-                           &walker->steps))
-            return false;
-        walker->prefix[at] = child->letter;
-        *weight = frame->prefix_weight * alphabet_weight(walker->alphabet, child->letter);
-        *depth = at + 1;
+/* Leaves only the children that are to be extended, and their occurrences behind them. */
+static bool deal_occurrences(Walker *walker, Frame *frame) {
+    const Steps steps = walker->steps;
+    Cursor *cursors = walker->cursors;
+    uint32_t kept = 0, total = 0;
+    for (size_t c = 0; c < frame->count; c++) {
+        Child child = frame->children[c];
+        Cursor *cursor = &cursors[(uint32_t)walker->keys[c]];
+        uint32_t wanted = !child.skip;
+        /* The first place takes all that is skipped. */
+        cursor->end = (total + 1) & -wanted;
+        cursor->example = kept;
+        child.first = total + 1;
+        child.end = (total += cursor->steps & -wanted) + 1;
+        cursor->steps = wanted;
+        frame->children[kept] = child;
+        kept += wanted;
+    }
+    Occurrence *out = (Occurrence *)(frame->children + kept);
+    frame->count = kept;
+    frame->occurrences = out;
+    frame->stack_top = (size_t)((char *)out - walker->stack) + (total + (size_t)1) * sizeof *out;
+    if (frame->stack_top > walker->stack_size)
+        return false;
+    for (size_t i = 0; total && i < steps.count; i++) {
+        Step step = steps.steps[i];
+        Cursor *cursor = &cursors[walker->owners[i]];
+        out[cursor->end] = (Occurrence){step.document, cursor->example, step.value, steps.ends[i]};
+        cursor->end += cursor->steps;
     }
     return true;
 }
 
-/* From the steps of the roots. */
+/* Groups the steps into the family at `depth`, and visits it. */
+static WalkResult push_family(Walker *walker, size_t depth, FamilyVisitor *visit, void *context) {
+    static const Child root = {.weight = 1};
+    Frame *frame = &walker->frames[depth];
+    size_t count = find_children(walker), base = depth ? frame[-1].stack_top : 0;
+    walker->steps_taken += walker->steps.count;
+    if (base + count * sizeof(Child) > walker->stack_size)
+        return WALK_NO_ROOM;
+    frame->children = (Child *)(walker->stack + base);
+    frame->next = 0;
+    make_children(walker, depth ? frame[-1].children : &root, frame->children, count);
+    deal_postings(walker, frame->children, count);
+    if (!visit(context,
+               &(Family){depth + 1, walker->prefix, frame->children, count, walker->postings}))
+        return WALK_STOPPED;
+    frame->count = depth + 1 < walker->alphabet->term->order ? count : 0;
+    return !frame->count || deal_occurrences(walker, frame) ? WALK_DONE : WALK_NO_ROOM;
+}
+
+/* The most steps of several prefixes together. Those of every depth may wait on the stack. */
+static size_t merged_steps(const Walker *walker) {
+    size_t share = walker->stack_size / 4 / stack_bytes_a_step(walker->alphabet->term);
+    return walker->order == WALK_MERGED
+               ? smaller(smaller(share, MERGED_STEPS), walker->steps.capacity)
+               : 0;
+}
+
+/* Takes the steps of the frame's next children, or if they prove too many, of none. */
+static bool extend_next(Walker *walker, const Forest *forest, size_t depth, size_t most_merged) {
+    Frame *frame = &walker->frames[depth];
+    const Child *children = frame->children;
+    size_t first = children[frame->next].first, end = frame->next + 1;
+    while (most_merged && end < frame->count &&
+           children[end].end - first <= frame->merged_occurrences)
+        end++;
+    size_t count = children[end - 1].end - first;
+    bool merged = end > frame->next + 1;
+    Steps steps = walker->steps;
+    steps.capacity = merged ? most_merged : steps.capacity;
+    bool fits = extend_prefixes(forest, depth + 1, frame->occurrences + first, count, &steps);
+    walker->steps.count = fits ? steps.count : 0;
+    frame->merged_occurrences = fits ? smaller(count * most_merged / (2 * steps.count + 1),
+                                               4 * frame->merged_occurrences + 1)
+                                     : count / 4;
+    walker->prefix[depth] = children[frame->next].letter;
+    frame->next = fits ? end : frame->next;
+    return fits || merged;
+}
+
+/* From the steps of the roots, depth first. */
 static WalkResult walk_down(Walker *walker, const Forest *forest, FamilyVisitor *visit,
                             void *context) {
-    size_t depth = 0;
-    double weight = 1;
-    while (walker->steps.count) {
-        if (!push_family(walker, depth, weight))
-            return WALK_NO_ROOM;
-        const Frame *frame = &walker->frames[depth];
-        Family family = {depth + 1,       walker->prefix, weight,
-                         frame->children, frame->count,   walker->postings};
-        if (!visit(context, &family))
-            return WALK_STOPPED;
-        if (!step_down(walker, forest, &depth, &weight))
-            return WALK_NO_ROOM;
+    size_t most_merged = merged_steps(walker);
+    for (size_t depth = 0; walker->steps.count; depth++) {
+        WalkResult result = push_family(walker, depth, visit, context);
+        if (result != WALK_DONE)
+            return result;
+        for (walker->steps.count = 0; !walker->steps.count;) {
+            const Frame *frame = &walker->frames[depth];
+            if (frame->next < frame->count) {
+                if (!extend_next(walker, forest, depth, most_merged))
+                    return WALK_NO_ROOM;
+            } else if (depth-- == 0)
+                return WALK_DONE;
+        }
     }
     return WALK_DONE;
 }
 
-static WalkResult walk_letter(Walker *walker, const Forest *forest, const Grove *groves,
-                              size_t grove_count, Span letter, FamilyVisitor *visit,
-                              void *context) {
+/* A walk must not depend on the walker's earlier ones, which depend on the threads. */
+static void start_afresh(Walker *walker) {
+    for (size_t depth = 0; depth < walker->alphabet->term->order; depth++)
+        walker->frames[depth].merged_occurrences = 0;
+    walker->steps.count = 0;
+}
+
+/* Adds the letter's roots, unless a grove lacks it. */
+static bool add_roots(Walker *walker, const Forest *forest, const Grove *groves, size_t grove_count,
+                      Span letter) {
     for (size_t g = 0; g < grove_count; g++)
         if (!span_size(grove_roots(&groves[g], letter)))
-            return WALK_DONE;
-    walker->steps.count = 0;
+            return true;
     for (size_t g = 0; g < grove_count; g++) {
         Span roots = grove_roots(&groves[g], letter);
         if (!extend_roots(forest, groves[g].roots + roots.begin, span_size(roots), &walker->steps))
-            return WALK_NO_ROOM;
+            return false;
     }
-    return walk_down(walker, forest, visit, context);
+    return true;
 }
 
 WalkResult walk_letters(Walker *walker, const Forest *forest, const Grove *groves,
                         size_t grove_count, Span letters, FamilyVisitor *visit, void *context) {
     unsigned long mode = subnormals_flush();
+    size_t most_merged = merged_steps(walker);
     WalkResult result = WALK_DONE;
-    for (size_t letter = letters.begin; letter < letters.end && result == WALK_DONE; letter++)
-        result = walk_letter(walker, forest, groves, grove_count, (Span){letter, letter + 1}, visit,
-                             context);
+    start_afresh(walker);
+    for (size_t letter = letters.begin; letter < letters.end && result == WALK_DONE; letter++) {
+        size_t coming = walker->steps.count;
+        for (size_t g = 0; g < grove_count; g++)
+            coming += span_size(grove_roots(&groves[g], (Span){letter, letter + 1}));
+        if (coming > most_merged)
+            result = walk_down(walker, forest, visit, context);
+        if (result == WALK_DONE &&
+            !add_roots(walker, forest, groves, grove_count, (Span){letter, letter + 1}))
+            result = WALK_NO_ROOM;
+    }
+    if (result == WALK_DONE)
+        result = walk_down(walker, forest, visit, context);
+    subnormals_restore(mode);
+    return result;
+}
+
+WalkResult walk_roots(Walker *walker, const Forest *forest, const Root *roots, size_t count,
+                      FamilyVisitor *visit, void *context) {
+    start_afresh(walker);
+    if (!extend_roots(forest, roots, count, &walker->steps))
+        return WALK_NO_ROOM;
+    unsigned long mode = subnormals_flush();
+    WalkResult result = walk_down(walker, forest, visit, context);
     subnormals_restore(mode);
     return result;
 }
@@ -266,10 +376,10 @@ size_t small_walker_bytes(const Alphabet *alphabet, size_t roots) {
     return counter.used + walker_bytes(alphabet, roots);
 }
 
-bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots, bool sorted,
+bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots, WalkOrder order,
                       Arena arena) {
     *small = lay_out_small(alphabet, roots, &arena);
-    small->walker = walker_new(alphabet, sorted, arena);
+    small->walker = walker_new(alphabet, order, arena);
     return small->walker && roots < UINT32_MAX;
 }
 
@@ -279,12 +389,6 @@ WalkResult walk_documents(const SmallWalker *small, const size_t *documents, siz
     for (size_t i = 0; i < count; i++)
         forest_add(&forest, (Span){documents[i], documents[i] + 1}, small->scratch);
     Grove all = {.documents = {0, count}, .words = {0, forest.word_count}};
-    size_t roots = forest_list_roots(&forest, all, small->roots);
-    small->walker->steps.count = 0;
-    if (!extend_roots(&forest, small->roots, roots, &small->walker->steps))
-        return WALK_NO_ROOM;
-    unsigned long mode = subnormals_flush();
-    WalkResult result = walk_down(small->walker, &forest, visit, context);
-    subnormals_restore(mode);
-    return result;
+    return walk_roots(small->walker, &forest, small->roots,
+                      forest_list_roots(&forest, all, small->roots), visit, context);
 }

@@ -11,22 +11,28 @@ typedef struct __attribute__((packed, aligned(4))) {
     uint32_t document;
 } Posting;
 
+/* A feature adds to the term its two values, times its length's level, times its weight. */
 typedef struct {
+    double weight; /* the product of its letters' */
     Letter letter;
     uint32_t first, end; /* its postings, in ascending order of document */
     bool skip;           /* a visitor sets this to leave out the feature's extensions */
 } Child;
 
-/* The features that extend one prefix by a letter. A feature adds to the term its two values, times
- * its length's level, times the weights of its letters. */
+/* The features that extend one prefix by a letter, or in a merged walk, any of several. */
 typedef struct {
-    size_t length; /* of each child */
-    const Letter *prefix;
-    double prefix_weight;
+    size_t length;        /* of each child */
+    const Letter *prefix; /* not in a merged walk */
     Child *children;
     size_t count;
     const Posting *postings;
 } Family;
+
+/* Most families are tiny, so merging them is several times as fast. */
+typedef enum {
+    WALK_SORTED, /* children are in order of letter */
+    WALK_MERGED,
+} WalkOrder;
 
 /* Families come depth first, with subnormals flushed. False stops the walk. */
 typedef bool FamilyVisitor(void *context, const Family *family);
@@ -41,15 +47,18 @@ size_t walker_bytes(const Alphabet *alphabet, size_t roots);
 /* Room that is likely to be enough, if the commonest letter is that share of the tokens. */
 size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double commonest);
 
-/* Takes all that is left of the arena; NULL if that is too little to start. With `sorted`, children
- * are in order of letter, and otherwise of first sight. */
-Walker *walker_new(const Alphabet *alphabet, bool sorted, Arena arena);
+/* Takes all that is left of the arena; NULL if that is too little to start. */
+Walker *walker_new(const Alphabet *alphabet, WalkOrder order, Arena arena);
 
 /* The features that start with these letters in every one of the groves, whose roots are sorted and
- * whose documents ascend. Each first letter is a family of its own. */
+ * whose documents ascend. In a sorted walk, each first letter is a family of its own. */
 MUST_CHECK WalkResult walk_letters(Walker *walker, const Forest *forest, const Grove *groves,
                                    size_t grove_count, Span letters, FamilyVisitor *visit,
                                    void *context);
+
+/* From roots in order of document and place, as one family, which takes more room. */
+MUST_CHECK WalkResult walk_roots(Walker *walker, const Forest *forest, const Root *roots,
+                                 size_t count, FamilyVisitor *visit, void *context);
 
 /* A walker with room to build the forest of a few documents at a time. */
 typedef struct {
@@ -65,7 +74,7 @@ size_t small_walker_bytes(const Alphabet *alphabet, size_t roots);
 
 /* For documents with at most `roots` roots together. False if the arena is too small. */
 MUST_CHECK bool small_walker_new(SmallWalker *small, const Alphabet *alphabet, size_t roots,
-                                 bool sorted, Arena arena);
+                                 WalkOrder order, Arena arena);
 MUST_CHECK WalkResult walk_documents(const SmallWalker *small, const size_t *documents,
                                      size_t count, FamilyVisitor *visit, void *context);
 

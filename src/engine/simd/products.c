@@ -2,14 +2,27 @@
 #include "engine/simd/variant.h"
 
 void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count) {
-    enum { AHEAD = 8 };
+    enum { AHEAD = 8, TOGETHER = 4 };
     for (size_t i = 0; i < count; i++) {
         const char *coming = (const char *)uses[smaller(i + AHEAD, count - 1)].first;
         UNROLL
         for (size_t line = 0; line < 4; line++)
             __builtin_prefetch(coming + line * CACHE_LINE);
         ListUse use = uses[i];
-        for (const Posting *at = use.first; at < use.end; at++)
+        const Posting *at = use.first;
+        /* A list's documents differ, so its sums can all be read before any is written. */
+        for (; at + TOGETHER <= use.end; at += TOGETHER) {
+            double *places[TOGETHER], sums[TOGETHER];
+            UNROLL
+            for (size_t k = 0; k < TOGETHER; k++) {
+                places[k] = out + (at[k].document - first_column);
+                sums[k] = *places[k] + use.value * at[k].value;
+            }
+            UNROLL
+            for (size_t k = 0; k < TOGETHER; k++)
+                *places[k] = sums[k];
+        }
+        for (; at < use.end; at++)
             out[at->document - first_column] += use.value * at->value;
     }
 }
