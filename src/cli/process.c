@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Those that a terminal, a user or a batch scheduler sends to stop a job. */
-static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGALRM,
-                                    SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+/* Those that end a process and are no fault of its own, besides the real-time ones. */
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGPIPE, SIGALRM, SIGTERM, SIGUSR1,
+                                    SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR};
 
 static const Stream *_Atomic guarded_streams;
 static atomic_size_t guarded_count;
@@ -28,17 +28,21 @@ static void die(int number) {
     raise(number);
 }
 
-/* A signal ignored from the start stays so, as nohup expects. SIGPIPE is the exception, since no
- * run can go on without its reader. */
-static void catch_signals(void) {
+/* A signal ignored from the start stays so, as nohup expects, and a profiler keeps its handler.
+ * SIGPIPE is the exception, since no run can go on without its reader. */
+static void catch_signal(int number) {
     struct sigaction action = {.sa_handler = die}, inherited;
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
-        int number = fatal_signals[i];
-        if (sigaction(number, NULL, &inherited) == 0 &&
-            (inherited.sa_handler != SIG_IGN || number == SIGPIPE))
-            sigaction(number, &action, NULL);
-    }
+    if (sigaction(number, NULL, &inherited) == 0 &&
+        (inherited.sa_handler == SIG_DFL || number == SIGPIPE))
+        sigaction(number, &action, NULL);
+}
+
+static void catch_signals(void) {
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        catch_signal(fatal_signals[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        catch_signal(number);
     sigset_t closed_pipe;
     sigemptyset(&closed_pipe);
     sigaddset(&closed_pipe, SIGPIPE);

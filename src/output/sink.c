@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_NAME_TRIES = 1000, PIPE_BYTES = 1 << 20 };
@@ -183,6 +185,17 @@ static int create_temporary(Sink *sink) {
     return errno;
 }
 
+/* Gives the new file the old one's access control list, or none, whatever its folder gave it. */
+static bool keep_access_list(const Sink *sink) {
+    static const char name[] = "system.posix_acl_access";
+    char list[XATTR_SIZE_MAX];
+    ssize_t length = getxattr(sink->target, name, list, sizeof list);
+    if (length >= 0)
+        return fsetxattr(sink->descriptor, name, list, (size_t)length, 0) == 0;
+    return errno == ENOTSUP ||
+           (errno == ENODATA && (fremovexattr(sink->descriptor, name) == 0 || errno == ENODATA));
+}
+
 /* Only root may keep another's ownership, and some file systems have no modes; neither is worth
  * losing a result for. */
 static void keep_permissions(const Sink *sink) {
@@ -190,6 +203,8 @@ static void keep_permissions(const Sink *sink) {
     if (fchown(sink->descriptor, sink->status.st_uid, sink->status.st_gid) != 0 &&
         fchown(sink->descriptor, (uid_t)-1, sink->status.st_gid) != 0)
         mode &= ~(mode_t)070 | (mode & 07) << 3; /* a new group gets no more than anyone */
+    if (!keep_access_list(sink))
+        mode &= ~(mode_t)070; /* these bits were the list's mask, and not the group's rights */
     fchmod(sink->descriptor, mode);
 }
 

@@ -10,6 +10,7 @@ import resource
 import select
 import signal
 import stat
+import struct
 import subprocess
 import time
 import zlib
@@ -74,6 +75,21 @@ def test_permissions(seqgram):
     seqgram("-o", "out", stdin="a b\n")
     assert stat.S_IMODE(out.stat().st_mode) == 0o604
     assert samples.snapshot(seqgram.folder) == {"out": b"1\n"}
+
+
+def test_access_lists_are_kept(seqgram):
+    """One more user may read, and the group may not, though the mode's bits for it say so."""
+    entries = [(1, 6, -1), (2, 4, 12345), (4, 0, -1), (16, 4, -1), (32, 0, -1)]
+    rights = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    listed, plain = (seqgram.folder / seqgram.write(name, "") for name in ["listed", "plain"])
+    try:
+        os.setxattr(listed, "system.posix_acl_access", rights)
+    except OSError:
+        pytest.skip("this file system has no access control lists")
+    os.setxattr(seqgram.folder, "system.posix_acl_default", rights)
+    seqgram("-o", "listed", "--index=plain", stdin=SMALL)
+    assert os.getxattr(listed, "system.posix_acl_access") == rights
+    assert "system.posix_acl_access" not in os.listxattr(plain)
 
 
 @pytest.mark.parametrize("exists", [True, False])
@@ -230,8 +246,12 @@ def test_a_failed_run_writes_no_gzip_trailer(seqgram):
     assert member.decompress(run.stdout).decode() == MATRIX and not member.eof
 
 
+FATAL = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+RARE = [signal.SIGVTALRM, signal.SIGPROF, signal.SIGPWR, signal.SIGRTMIN + 1, signal.SIGRTMAX]
+
+
 def default_signals():
-    for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
+    for number in FATAL + RARE:
         signal.signal(number, signal.SIG_DFL)
 
 
@@ -240,7 +260,7 @@ def cpu_ticks(process):
         return int(status.read().rsplit(")")[1].split()[11])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("number", [*FATAL, signal.SIGKILL])
 def test_a_signal_stops_a_computation(seqgram, earlier, endless, number):
     with unchanged(seqgram), started(seqgram, *earlier, *endless,
                                      preexec_fn=default_signals) as process:
@@ -249,6 +269,15 @@ def test_a_signal_stops_a_computation(seqgram, earlier, endless, number):
         assert process.wait(60) == -number
         for path in temporaries(seqgram) if number == signal.SIGKILL else []:
             path.unlink()
+
+
+@pytest.mark.parametrize("number", RARE)
+def test_a_rare_signal_leaves_no_temporary_file(seqgram, number):
+    with unchanged(seqgram), started(seqgram, "-o", "out", preexec_fn=default_signals) as process:
+        wait_for(lambda: temporaries(seqgram))
+        process.send_signal(number)
+        process.stdin.close()
+        assert process.wait(60) == -number
 
 
 def test_a_signal_ignored_from_the_start_stays_ignored(seqgram):
