@@ -32,6 +32,7 @@ endif
 libraries = [
   dependency('threads'),
   dependency('zlib'),
+  dependency('jansson', version: '>=2.8'),
   cc.find_library('unistring', has_headers: 'unistr.h'),
   cc.find_library('m', required: false),
 ]

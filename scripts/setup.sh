@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Packages and build folders, for the scripts that source this file from the top of the project.
 
-build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistring-dev)
+build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistring-dev libjansson-dev)
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=(
     "${build_packages[@]}" check git libsvm-tools liblinear-tools mandoc parallel
@@ -36,6 +36,7 @@ has_package() {
     libc6-dev) has_header stdio.h ;;
     zlib1g-dev) has_header zlib.h ;;
     libunistring-dev) has_header unistr.h ;;
+    libjansson-dev) has_header jansson.h ;;
     check) has_header check.h ;;
     ninja-build) has_command ninja ;;
     libsvm-tools) has_command svm-train ;;

@@ -13,6 +13,7 @@ LONG_OPTIONS = """
     normalize normalize-factors vectors= max-gaps=
     train= input-format= split= keep-punctuation lowercase stop-words= unit= sentence-end= labels=
     train-labels= label-from= text-from= id-from= delimiter= header= positive= keep-empty encoding=
+    file-labels= separator=
     output= format= gzip precision= index= save-settings= settings= feature-names= explain= top=
     threads= memory= shard= engine= isa= dry-run progress quiet verbose help version
 """.split()

@@ -7,6 +7,7 @@
 
 typedef struct {
     TextList values[OPTION_COUNT]; /* a switch that is on has one, which is empty */
+    bool inherited[OPTION_COUNT];  /* from settings, where it was of use to the columns */
     TextList inputs;
     const Program *program;
     Pool *pool;

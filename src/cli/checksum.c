@@ -1,5 +1,6 @@
 #include "cli/checksum.h"
 
+#include "cli/options.h"
 #include "cli/paths.h"
 #include "input/input.h"
 
@@ -74,4 +75,33 @@ bool checksum_path(const char *path, Checksum *checksum, Error *error) {
     snprintf(checksum->text, sizeof checksum->text, "crc32 %08lx, %" PRIu64 " bytes", sum.crc,
              sum.bytes);
     return true;
+}
+
+static uint32_t add_bytes(uint32_t crc, const void *bytes, size_t length) {
+    return length ? (uint32_t)crc32_z(crc, bytes, length) : crc;
+}
+
+uint32_t checksum_entry(uint32_t crc, const char *key, const char *value) {
+    OptionId id = option_named(key);
+    bool file = id < OPTION_COUNT && option_table[id].reads_file;
+    crc = add_bytes(crc, key, strlen(key) + 1);
+    return add_bytes(
+        add_bytes(crc, value, file ? (size_t)(option_path(id, value) - value) : strlen(value)), "",
+        1);
+}
+
+Checksum checksum_norms(uint32_t crc, const Corpus *corpus, Span columns) {
+    size_t tokens = corpus_tokens(corpus, columns).end; /* the columns come first */
+    for (size_t d = 0; d < corpus->factor_count; d++)
+        crc = add_bytes(crc, corpus->factors[d].symbols, tokens * sizeof(Symbol));
+    for (size_t i = columns.begin; i < columns.end; i++) {
+        Span sentences = corpus->documents[i].sentences;
+        for (size_t s = sentences.begin; s <= sentences.end; s++) {
+            uint64_t end = s < sentences.end ? corpus->sentence_ends[s] : 0;
+            crc = add_bytes(crc, &end, sizeof end);
+        }
+    }
+    Checksum checksum;
+    snprintf(checksum.text, sizeof checksum.text, "crc32 %08" PRIx32, crc);
+    return checksum;
 }

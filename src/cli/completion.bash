@@ -8,7 +8,7 @@ _seqgram_choices() {
     -k | --kernel) choices='subsequence combined factored loose-phrase' ;;
     --penalty) choices='gaps span' ;;
     --window) choices='words: sentences: blocks: document' ;;
-    -i | --input-format) choices='auto tokens conllu moses lines table files fasta' ;;
+    -i | --input-format) choices='auto tokens conllu moses lines table jsonl files fasta fastq' ;;
     --split) choices='words spaces chars bytes' ;;
     --unit) choices='sentence document' ;;
     --header) choices='yes no' ;;
@@ -19,8 +19,8 @@ _seqgram_choices() {
         --feature-names | --save-settings | --settings) choices=FILE ;;
     -n | --order | -l | --lambda | --order-weights | -f | --factors | -w | --weights | \
         --phrase-weights | --vectors | --max-gaps | --sentence-end | --label-from | --text-from | \
-        --id-from | --delimiter | --positive | --encoding | -p | --precision | --explain | --top | \
-        -j | --threads | --memory | --shard) choices= ;;
+        --id-from | --delimiter | --separator | --file-labels | --positive | --encoding | -p | \
+        --precision | --explain | --top | -j | --threads | --memory | --shard) choices= ;;
     *) return 1 ;;
     esac
 }
@@ -30,8 +30,8 @@ _seqgram() {
         --kernel= --order= --lambda= --penalty= --order-weights= --factors= --weights= --window=
         --phrase-weights= --normalize --normalize-factors --vectors= --max-gaps=
         --train= --input-format= --split= --keep-punctuation --lowercase --stop-words= --unit=
-        --sentence-end= --labels= --train-labels= --label-from= --text-from= --id-from=
-        --delimiter= --header= --positive= --keep-empty --encoding=
+        --sentence-end= --labels= --train-labels= --file-labels= --label-from= --text-from=
+        --id-from= --delimiter= --header= --separator= --positive= --keep-empty --encoding=
         --output= --format= --gzip --precision= --index= --feature-names= --explain= --top=
         --save-settings= --settings=
         --threads= --memory= --shard= --engine= --isa= --dry-run --progress --quiet --verbose

@@ -29,11 +29,13 @@ typedef enum {
     OPT_SENTENCE_END,
     OPT_LABELS,
     OPT_TRAIN_LABELS,
+    OPT_FILE_LABELS,
     OPT_LABEL_FROM,
     OPT_TEXT_FROM,
     OPT_ID_FROM,
     OPT_DELIMITER,
     OPT_HEADER,
+    OPT_SEPARATOR,
     OPT_POSITIVE,
     OPT_KEEP_EMPTY,
     OPT_ENCODING,
@@ -73,11 +75,13 @@ typedef struct {
     const char *const *choices; /* NULL, or the valid values in their enum's order, then NULL */
     const char *fallback;       /* the default, if it is a fixed value */
     unsigned kernels;           /* a bit for each KernelKind that can use it; 0 for all */
+    unsigned needs;             /* the trait of the input formats that can use it; 0 for all */
     Purpose purpose;
     unsigned since; /* how many releases lacked it; an abbreviation means the oldest that it fits */
     char letter;    /* or 0 */
     bool repeats;
-    bool saved;      /* it shapes the columns, so a settings file fixes it */
+    bool saved;  /* it shapes the columns, so a settings file fixes it */
+    bool layout; /* it only says how a file is laid out, so INPUT may depart from the settings */
     bool reads_file; /* its value holds the path of an input */
 } Option;
 

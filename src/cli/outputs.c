@@ -2,6 +2,7 @@
 
 #include "cli/paths.h"
 #include "cli/process.h"
+#include "input/slice.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -19,11 +20,6 @@ static bool refuse_if_output(void *context, const char *path, Error *error) {
                               sink->name, standard ? "standard input" : path);
     }
     return true;
-}
-
-static bool is_folder(const char *path) {
-    struct stat file;
-    return !is_standard_input(path) && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
 
 static bool spare_documents(Outputs *outputs, TextList paths, Error *error) {
@@ -87,6 +83,26 @@ static bool spare_terminal(const Stream *stream, const Request *request, Error *
     return true;
 }
 
+/* Programs that go by the name would fail on the file, or misread it. */
+static void warn_of_promise(const Request *request, const Reporter *reporter) {
+    static const char *const foreign[] = {
+        "npz",   "parquet", "feather", "arrow", "h5",   "hdf5", "pkl", "pickle", "rds",
+        "rdata", "mtx",     "json",    "xls",   "xlsx", "ods",  "pdf", "svg",    "jpg",
+        "jpeg",  "gif",     "zip",     "bz2",   "xz",   "zst",  NULL};
+    const char *path = request->outputs[OUTPUT_MAIN];
+    Slice name = {path, strlen(path) - (is_gzip_path(path) ? strlen(".gz") : 0)};
+    const char *dot = memrchr(path, '.', name.length);
+    const Format *promised = format_for_path(path)->format, *written = request->format->format;
+    bool explain = request->explain_row != 0;
+    bool broken = promised != output_formats->format && (explain || promised != written) &&
+                  !(promised->labelled && written->labelled);
+    if (broken || (dot && slice_among(slice_from(name, (size_t)(dot - path) + 1), foreign)))
+        report(reporter, REPORT_WARNING,
+               "%s: the name promises another format than the %s that is written; rename it, or "
+               "choose with --format",
+               path, explain ? "table" : request->format->name);
+}
+
 bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *reporter,
                     Error *error) {
     for (OutputRole role = 0; role < OUTPUT_COUNT; role++) {
@@ -99,8 +115,9 @@ bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *re
     }
     if (!keep_apart(outputs, error) || !spare_inputs(outputs, request->arguments, error))
         return false;
-    warn_if_among_documents(outputs, request->input.inputs, reporter);
-    warn_if_among_documents(outputs, request->input.train, reporter);
+    warn_of_promise(request, reporter);
+    warn_if_among_documents(outputs, request->input.inputs.paths, reporter);
+    warn_if_among_documents(outputs, request->input.train.paths, reporter);
     return spare_terminal(&outputs->streams[OUTPUT_MAIN], request, error);
 }
 

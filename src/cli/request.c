@@ -1,5 +1,6 @@
 #include "cli/request.h"
 
+#include "cli/input_options.h"
 #include "cli/kernel_options.h"
 #include "cli/resources.h"
 #include "cli/validate.h"
@@ -37,53 +38,6 @@ static bool read_run_options(const Arguments *arguments, Request *request, Error
             request->shard <= request->shard_count && request->shard_count <= MAX_DOCUMENTS) ||
            REFUSE(arguments, OPT_SHARD, error,
                   "expected I/N, such as 1/4, with I from 1 to N and N at most %d", MAX_DOCUMENTS);
-}
-
-static bool read_delimiter(const Arguments *arguments, char *delimiter, Error *error) {
-    const char *text = value_of(arguments, OPT_DELIMITER);
-    if (!text)
-        return true;
-    if (strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0)
-        text = "\t";
-    *delimiter = text[0];
-    return (!text[1] && (unsigned char)text[0] < 0x80 && !strchr("\"\r\n", text[0])) ||
-           REFUSE(arguments, OPT_DELIMITER, error,
-                  "expected tab, or one ASCII character that is no quote or line end");
-}
-
-static bool read_input_options(const Arguments *arguments, Request *request, Error *error) {
-    int format = 0, split = -1, unit = -1, header = -1; /* these enums start with "not given" */
-    if (!read_choice(arguments, OPT_INPUT_FORMAT, &format, error) ||
-        !read_choice(arguments, OPT_SPLIT, &split, error) ||
-        !read_choice(arguments, OPT_UNIT, &unit, error) ||
-        !read_choice(arguments, OPT_HEADER, &header, error))
-        return false;
-    KernelKind kind = request->kernel.kind;
-    request->positive = value_of(arguments, OPT_POSITIVE);
-    request->input = (InputOptions){
-        .inputs = arguments->inputs,
-        .train = arguments->values[OPT_TRAIN],
-        .format = (InputFormat)format,
-        .split = (Split)(split + 1),
-        .unit = (Unit)(unit + 1),
-        .header = (Header)(header + 1),
-        .keep_punctuation = given(arguments, OPT_KEEP_PUNCTUATION),
-        .lowercase = given(arguments, OPT_LOWERCASE),
-        .keep_empty = given(arguments, OPT_KEEP_EMPTY),
-        .single_factor = kind == KERNEL_SUBSEQUENCE || kind == KERNEL_LOOSE_PHRASE,
-        .vectors = arguments->values[OPT_VECTORS],
-        .label_from = value_of(arguments, OPT_LABEL_FROM),
-        .id_from = value_of(arguments, OPT_ID_FROM),
-        .sentence_end = value_of(arguments, OPT_SENTENCE_END),
-        .encoding = value_of(arguments, OPT_ENCODING),
-        .stop_words = value_of(arguments, OPT_STOP_WORDS),
-        .labels = value_of(arguments, OPT_LABELS),
-        .train_labels = value_of(arguments, OPT_TRAIN_LABELS),
-        .memory = request->memory,
-    };
-    return read_list(arguments, OPT_FACTORS, &request->input.factors, error) &&
-           read_list(arguments, OPT_TEXT_FROM, &request->input.text_from, error) &&
-           read_delimiter(arguments, &request->input.delimiter, error);
 }
 
 static bool read_format(const Arguments *arguments, Request *request, Error *error) {
@@ -127,9 +81,15 @@ static bool read_output_options(const Arguments *arguments, Request *request, Er
 }
 
 bool request_make(Request *request, const Arguments *arguments, Error *error) {
-    *request = (Request){.arguments = arguments};
-    return read_kernel_options(arguments, &request->kernel, error) &&
-           read_run_options(arguments, request, error) &&
-           read_input_options(arguments, request, error) &&
-           read_output_options(arguments, request, error) && validate_request(request, error);
+    *request = (Request){.arguments = arguments,
+                         .column_arguments = arguments,
+                         .positive = value_of(arguments, OPT_POSITIVE)};
+    if (!read_kernel_options(arguments, &request->kernel, error) ||
+        !read_run_options(arguments, request, error) ||
+        !read_input_options(arguments, &request->input, error))
+        return false;
+    KernelKind kind = request->kernel.kind;
+    request->input.single_factor = kind == KERNEL_SUBSEQUENCE || kind == KERNEL_LOOSE_PHRASE;
+    request->input.memory = request->memory;
+    return read_output_options(arguments, request, error) && validate_request(request, error);
 }

@@ -14,7 +14,8 @@ typedef enum {
 } OutputRole;
 
 typedef struct {
-    const Arguments *arguments; /* which owns all that the request points to */
+    const Arguments *arguments;        /* which owns all that the request points to */
+    const Arguments *column_arguments; /* the same, or those that settings hold */
     KernelOptions kernel;
     InputOptions input;
     const char *positive;

@@ -14,6 +14,9 @@ static bool check_rules(const Request *request, Error *error) {
     bool explain = given(arguments, OPT_EXPLAIN), pairwise = request->engine == ENGINE_PAIRWISE;
     bool uses_classes = format->labelled || given(arguments, OPT_INDEX) ||
                         given(arguments, OPT_SAVE_SETTINGS) || given(arguments, OPT_SETTINGS);
+    const InputSide *inputs = &request->input.inputs;
+    Split split = inputs->layout.split;
+    bool columns_labelled = given(arguments, OPT_TRAIN_LABELS) || !given(arguments, OPT_TRAIN);
     const char *no_matrix = "--explain writes no matrix; drop one of them";
     const struct {
         OptionId id;
@@ -45,11 +48,15 @@ static bool check_rules(const Request *request, Error *error) {
          "this output holds no labels; use --format=libsvm, --format=features or --index"},
         {OPT_TRAIN_LABELS, !given(arguments, OPT_TRAIN),
          "there is no --train; add it, or label INPUT with --labels"},
-        {OPT_LABEL_FROM,
-         given(arguments, OPT_LABELS) &&
-             (given(arguments, OPT_TRAIN_LABELS) || !given(arguments, OPT_TRAIN)),
+        {OPT_LABEL_FROM, given(arguments, OPT_LABELS) && columns_labelled,
          "--labels also says where the labels are; give one of them"},
-        {OPT_KEEP_PUNCTUATION, request->input.split && request->input.split != SPLIT_WORDS,
+        {OPT_FILE_LABELS, given(arguments, OPT_LABELS),
+         "--labels also says where the labels are; give one of them"},
+        {OPT_FILE_LABELS, given(arguments, OPT_LABEL_FROM) && columns_labelled,
+         "--label-from also says where the labels are; give one of them"},
+        {OPT_FILE_LABELS, inputs->path_labels.count != inputs->paths.count,
+         "there are more or fewer INPUTs; give one label for each"},
+        {OPT_KEEP_PUNCTUATION, split && split != SPLIT_WORDS,
          "this needs --split=words; the other splits keep it anyway"},
         {OPT_QUIET, request->verbose, "it contradicts --verbose; drop one of them"},
     };
@@ -81,6 +88,30 @@ bool validate_factor_count(const Request *request, size_t count, Error *error) {
                           "--order lists %zu, but the input has %zu factor%s in use; give one "
                           "order for all, or one for each",
                           kernel->order_count, count, plural);
+    return true;
+}
+
+bool validate_traits(const Request *request, unsigned traits, const char *name, InputFormat format,
+                     Error *error) {
+    const Arguments *arguments = request->arguments;
+    Split split = request->input.inputs.layout.split;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option *option = &option_table[id];
+        bool by_words = id == OPT_SPLIT && (split == SPLIT_WORDS || split == SPLIT_SPACES);
+        if (!given(arguments, id) || arguments->inherited[id] ||
+            !((by_words ? HAS_WORDS : option->needs) & ~traits))
+            continue;
+        const char *sign = by_words ? "=" : "", *value = by_words ? value_of(arguments, id) : "";
+        if (!name)
+            return FAIL_USAGE(error, "the input format %s cannot use --%s%s%s; leave it out",
+                              input_format_name(format), option->name, sign, value);
+        bool lists = format == INPUT_JSONL && !(traits & HAS_TEXT);
+        return FAIL_USAGE(
+            error,
+            "%s: read as %s%s, which cannot use --%s%s%s; leave it out, or give --input-format",
+            name, input_format_name(format), lists ? " with lists of tokens" : "", option->name,
+            sign, value);
+    }
     return true;
 }
 
@@ -139,7 +170,9 @@ static bool check_pipes(const Arguments *arguments, Error *error) {
 
 bool validate_request(const Request *request, Error *error) {
     size_t factors = request->input.factors.count;
+    InputFormat format = request->input.inputs.layout.format;
     return check_rules(request, error) &&
+           validate_traits(request, input_format_traits(format), NULL, format, error) &&
            (!factors || validate_factor_count(request, factors, error)) &&
            check_vectors(request->input.vectors, error) &&
            check_encoding(request->arguments, error) && check_pipes(request->arguments, error);

@@ -1,54 +1,74 @@
-#include "input/factors.h"
+/* Which columns of the files become the corpus's factors. */
+#include "input/builder.h"
 
 #include <stdio.h>
 
-static const char *const conllu_names[CONLLU_COLUMNS] = {
-    "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc",
-};
+static const char *const usual_conllu_factors[] = {"form", "lemma", "upos"};
 
-enum { USUAL_CONLLU_FACTORS = 3 };
-
-static const char *file_of(const Reading *reading, Shape shape) {
-    return vocabulary_text(&reading->corpus->sources, shape.source);
+size_t find_named_column(const char *names, Slice name) {
+    Slice rest = slice_of(names), word;
+    for (size_t column = 0; (word = slice_take_word(&rest)).length; column++)
+        if (slice_equal_any_case(word, name))
+            return column;
+    return NO_COLUMN;
 }
 
-bool factors_find_column(const Reading *reading, const char *option, Slice name, size_t *column) {
-    Shape shape = reading->shape;
-    if (!slice_to_count(name, column)) {
-        *column = 0;
-        for (size_t i = 0; shape.conllu && i < CONLLU_COLUMNS; i++)
-            if (slice_equal_any_case(name, slice_of(conllu_names[i])))
-                *column = i + 1;
+static bool find_column(const CorpusBuilder *builder, TokenShape shape, Slice name, Remedy remedy,
+                        size_t *column) {
+    if (slice_to_count(name, column))
+        --*column;
+    else
+        *column = shape.names ? find_named_column(shape.names, name) : NO_COLUMN;
+    if (shape.names &&
+        (*column >= shape.columns || *column == find_named_column(shape.names, SLICE("id"))))
+        return FAIL_USAGE_WITH(builder->error, remedy,
+                               "%s: '%.*s' is no factor of CoNLL-U, whose columns here are %s",
+                               builder->source->name, SHOWN(name), shape.names);
+    return *column < shape.columns ||
+           FAIL_USAGE_WITH(
+               builder->error, remedy,
+               "%s: '%.*s' is no factor, since as %s the file has %zu column%s, numbered from 1",
+               builder->source->name, SHOWN(name), input_format_name(shape.format), shape.columns,
+               shape.columns == 1 ? "" : "s");
+}
+
+static bool pick_columns(CorpusBuilder *builder, TokenShape shape, size_t *count) {
+    const InputOptions *options = builder->options;
+    size_t usual = options->single_factor ? 1 : shape.names ? 3 : shape.columns;
+    *count = options->factors.count ? options->factors.count : usual;
+    for (size_t d = 0; d < *count; d++) {
+        const char *name = options->factors.count ? options->factors.items[d]
+                           : shape.names          ? usual_conllu_factors[d]
+                                                  : NULL;
+        builder->picks[d] = d;
+        if (name &&
+            !find_column(builder, shape, slice_of(name), REMEDY_CHOOSE_FACTORS, &builder->picks[d]))
+            return false;
     }
-    if (shape.conllu && (*column <= CONLLU_FORM || *column > CONLLU_COLUMNS))
-        return FAIL_USAGE(reading->error,
-                          "%s: %s names '%.*s', which is no factor of CoNLL-U; give form, lemma, "
-                          "upos, xpos, feats or deprel, or a column from 2 (the form) to 10",
-                          file_of(reading, shape), option, SHOWN(name));
-    if (!*column || *column > shape.columns)
-        return FAIL_USAGE(reading->error,
-                          "%s: %s names '%.*s', but as %s the file has %zu column%s; give numbers "
-                          "from 1 to %zu",
-                          file_of(reading, shape), option, SHOWN(name), shape.format, shape.columns,
-                          shape.columns == 1 ? "" : "s", shape.columns);
     return true;
 }
 
-static bool choose_factors(Reading *reading) {
-    Corpus *corpus = reading->corpus;
-    TextList names = reading->options->factors;
-    Shape shape = reading->shape;
-    size_t usual = shape.conllu ? USUAL_CONLLU_FACTORS : shape.columns;
-    size_t count = names.count ? names.count : reading->options->single_factor ? 1 : usual;
-    for (size_t d = 0; d < count; d++) {
-        size_t *column = &corpus->factors[d].column;
-        *column = d + 1 + (shape.conllu ? CONLLU_FORM : 0);
-        if (names.count &&
-            !factors_find_column(reading, "--factors", slice_of(names.items[d]), column))
+/* For each FACTOR=FILE. They name distinct factors, so there are no more of them than of those. */
+static bool pick_vector_factors(CorpusBuilder *builder, TokenShape shape) {
+    TextList vectors = builder->options->vectors;
+    bool taken[MAX_FACTORS] = {false};
+    for (size_t i = 0; i < vectors.count; i++) {
+        Slice name = {vectors.items[i], strcspn(vectors.items[i], "=")};
+        size_t column, d = 0, count = builder->corpus->factor_count;
+        if (!find_column(builder, shape, name, REMEDY_CHOOSE_VECTOR_FACTOR, &column))
             return false;
+        while (d < count && builder->picks[d] != column)
+            d++;
+        if (d == count)
+            return FAIL_USAGE_WITH(builder->error, REMEDY_ADD_FACTOR,
+                                   "there are vectors for '%.*s', which is not a chosen factor",
+                                   SHOWN(name));
+        if (taken[d])
+            return FAIL_USAGE(builder->error, "column %zu is given vectors twice; give it one file",
+                              column + 1);
+        taken[d] = true;
+        builder->vector_factors[i] = d;
     }
-    corpus->factor_count = count;
-    corpus->characters = shape.characters;
     return true;
 }
 
@@ -56,46 +76,45 @@ typedef struct {
     char text[64];
 } ShapeText;
 
-static ShapeText describe(Shape shape) {
+static ShapeText describe(TokenShape shape) {
     ShapeText description;
-    snprintf(description.text, sizeof description.text, "%s, %zu column%s%s", shape.format,
-             shape.columns, shape.columns == 1 ? "" : "s",
+    snprintf(description.text, sizeof description.text, "%s, %zu column%s%s",
+             input_format_name(shape.format), shape.columns, shape.columns == 1 ? "" : "s",
              shape.characters ? " of characters" : "");
     return description;
 }
 
-static bool set_shape(Reading *reading, Shape shape) {
-    shape.format = reading->format_name;
-    shape.source = reading->source_symbol;
+/* Columns that are not chosen may vary, as those of a shared task's test set do. */
+static bool is_alike(const CorpusBuilder *builder, TokenShape a, TokenShape b) {
+    bool may_vary = a.names || (a.format == INPUT_TOKENS && b.format == INPUT_TOKENS &&
+                                builder->options->factors.count);
+    return !a.names == !b.names && a.characters == b.characters &&
+           (a.columns == b.columns || may_vary);
+}
+
+bool builder_shape(CorpusBuilder *builder, TokenShape shape) {
+    Corpus *corpus = builder->corpus;
+    size_t count;
     if (shape.columns > MAX_FACTORS)
-        return FAIL_HERE(&reading->source,
-                         "%zu factors, but the limit is %d; if this is plain text, give -i lines",
-                         shape.columns, MAX_FACTORS);
-    Shape first = reading->shape;
-    if (!first.columns) {
-        reading->shape = shape;
-        return choose_factors(reading);
-    }
-    if (shape.columns == first.columns && shape.conllu == first.conllu &&
-        shape.characters == first.characters)
+        return ADVISE_HERE(builder->source, REMEDY_LINES_IF_PLAIN,
+                           "%zu factors, but the limit is %d", shape.columns, MAX_FACTORS);
+    if (corpus->factor_count && !is_alike(builder, shape, builder->first))
+        return FAIL_WITH(builder->error, REMEDY_MATCH_FACTORS,
+                         "%s: its factors (%s) differ from those of %s (%s)", builder->source->name,
+                         describe(shape).text,
+                         vocabulary_text(&corpus->sources, builder->first_source),
+                         describe(builder->first).text);
+    if (!pick_columns(builder, shape, &count))
+        return false;
+    builder->takes_empty = shape.format == INPUT_JSONL;
+    if (corpus->factor_count)
         return true;
-    return FAIL(reading->error,
-                "%s: its factors (%s) differ from those of %s (%s); all files must have the same "
-                "columns, so convert one, or settle the format with --input-format or --split",
-                reading->source.name, describe(shape).text, file_of(reading, first),
-                describe(first).text);
-}
-
-bool factors_of_columns(Reading *reading, size_t columns) {
-    return set_shape(reading, (Shape){.columns = columns});
-}
-
-bool factors_of_conllu(Reading *reading) {
-    return set_shape(reading, (Shape){.columns = CONLLU_COLUMNS, .conllu = true});
-}
-
-bool factors_of_text(Reading *reading, Split usual) {
-    Split split = reading->split = reading->options->split ? reading->options->split : usual;
-    return set_shape(
-        reading, (Shape){.columns = 1, .characters = split == SPLIT_CHARS || split == SPLIT_BYTES});
+    for (size_t d = 0; d < count; d++)
+        corpus->factors[d].column = builder->picks[d] + 1;
+    corpus->factor_count = count;
+    corpus->characters = shape.characters;
+    builder->first = shape;
+    builder->first.names = shape.names ? "" : NULL; /* they go with the file's plan */
+    builder->first_source = builder->source_symbol;
+    return pick_vector_factors(builder, shape);
 }

@@ -1,130 +1,310 @@
 #include "input/input.h"
 
+#include "base/memory.h"
+#include "input/decide/decide.h"
 #include "input/format/readers.h"
 #include "input/lists.h"
-#include "input/review.h"
-#include "input/vectors.h"
 
-/* One INPUT or TRAIN, which may be a folder. */
+#include <errno.h>
+
+enum {
+    LEAST_TEXT_LIMIT = 1 << 30, /* text that repeats itself takes little memory, but takes time */
+    SAMPLED_FILES = 32,
+};
+
 typedef struct {
-    Reading *reading;
+    const InputOptions *options;
+    const Reporter *reporter;
+    CorpusBuilder builder;
+    Source source;
+    Oddities oddities;
+    uint64_t text_bytes;
+    ReadingPlan precedent; /* of the columns, once there is one */
+} Input;
+
+/* One path of TRAIN or INPUT. */
+typedef struct {
+    const InputSide *side;
     const char *path;
-    bool last;
+    FileLayout layout;
+    Vocabulary files;
+    bool folder, classed, planned; /* `classed`: its subfolders are the labels */
 } Argument;
 
-static bool choose_format(const Argument *argument, const FormatReader **format) {
-    Reading *reading = argument->reading;
-    InputFormat choice = reading->options->format;
-    if (!choice && reading->path_in_folder.length)
-        choice = INPUT_FILES;
-    if (!choice && !format_detect(reading, &choice))
-        return false;
-    *format = format_of(choice);
-    reading->format_name = (*format)->name;
-    /* An option is of use if any of the files can use it, which only the last one settles. */
-    reading->usable_options |= (*format)->options;
-    const char *option = format_unusable_option(reading->options, reading->usable_options);
-    return !option || !argument->last ||
-           FAIL_USAGE(reading->error,
-                      "%s: read as %s, which cannot use %s; leave it out, or give --input-format",
-                      intake_name(argument->path), (*format)->name, option);
+static bool open_source(Input *input, const char *path, SourceOptions how, Error *error) {
+    how.memory = input->options->memory;
+    source_close(&input->source);
+    return source_open(&input->source, path, how, error);
 }
 
-static Slice path_within(const char *path, const char *folder) {
-    Slice rest = slice_of(path + strlen(folder));
-    return slice_from(rest, slice_starts(rest, SLICE("/")));
+static bool open_list(Input *input, const char *path, const InputSide *side) {
+    SourceOptions how = {.encoding = side->layout.encoding, .prefer_utf8 = true};
+    return open_source(input, path, how, input->builder.error);
 }
 
-static bool read_path(void *context, const char *path, Error *error) {
-    const Argument *argument = context;
-    Reading *reading = argument->reading;
-    const InputOptions *options = reading->options;
-    Source *source = &reading->source;
-    const char *name = intake_name(path);
-    if (!vocabulary_add(&reading->corpus->sources, name, strlen(name), &reading->source_symbol))
-        return FAIL_MEMORY(error);
-    reading->path_in_folder = path_within(path, argument->path);
-    SourceOptions how = {.encoding = options->encoding,
-                         .keep_strays = options->split == SPLIT_BYTES,
-                         .memory = options->memory};
-    const FormatReader *format;
-    bool ok = source_open(source, path, how, error) && choose_format(argument, &format) &&
-              format->read(reading) && reading_check_memory(reading, source, 0);
-    reading_tally(reading, &reading->strays, source->first_stray_line, source->decoder.strays);
-    reading->earlier_bytes += source->offset;
-    source_close(source);
-    return ok;
-}
-
-static bool read_argument(Argument argument) {
-    Reading *reading = argument.reading;
-    const Corpus *corpus = reading->corpus;
-    size_t documents = corpus->document_count, tokens = corpus->token_count;
-    if (!input_visit_files(argument.path, read_path, &argument, reading->error))
-        return false;
-    documents = corpus->document_count - documents;
-    tokens = corpus->token_count - tokens;
-    const char *name = intake_name(argument.path);
-    if (!documents)
-        return FAIL(reading->error, "%s: no documents; check that this is the right input", name);
-    report(reading->reporter, REPORT_DETAIL, "%s: read as %s: %zu document%s, %zu token%s", name,
-           reading->format_name, documents, documents == 1 ? "" : "s", tokens,
-           tokens == 1 ? "" : "s");
+static bool review_list(const Input *input) {
+    const Source *source = &input->source;
+    review_oddity(input->reporter, ODD_STRAY_BYTE, source->name, source->first_stray_line,
+                  source->decoder.strays);
     return true;
 }
 
-static bool read_side(Reading *reading, bool train, Span *side) {
-    const InputOptions *options = reading->options;
-    TextList paths = train ? options->train : options->inputs;
-    const char *labels = train ? options->train_labels : options->labels;
-    size_t first = reading->corpus->document_count;
-    reading->labels_from_file = labels != NULL;
-    for (size_t i = 0; i < paths.count; i++)
-        if (!read_argument((Argument){reading, paths.items[i], !train && i + 1 == paths.count}))
-            return false;
-    reading->labels_from_file = false;
-    *side = (Span){first, reading->corpus->document_count};
-    return labels ? read_labels(reading, labels, *side, train ? "TRAIN" : "INPUT")
-                  : guard_missing_labels(reading, *side);
-}
-
-static bool check_findings(const Reading *reading) {
-    const Corpus *corpus = reading->corpus;
-    const char *key = reading->options->label_from;
-    if (!corpus->factor_count)
-        return FAIL(reading->error, "%s: no tokens; check that this is the right input",
-                    corpus_source(corpus, 0));
-    return !key || corpus->labels.count ||
-           FAIL_USAGE(
-               reading->error,
-               "%s: --label-from names '%s', but no document has such a label; check the name",
-               corpus_source(corpus, 0), key);
-}
-
-static bool read_all(Reading *reading) {
-    const InputOptions *options = reading->options;
-    Sides *sides = &reading->sides;
-    if ((options->stop_words && !read_stop_words(reading, options->stop_words)) ||
-        (options->train.count && !read_side(reading, true, &sides->columns)) ||
-        !read_side(reading, false, &sides->rows))
+/* Leaves the file open, with its documents unread. */
+static bool plan_file(Input *input, const Argument *argument, const char *path, ReadingPlan *plan,
+                      Error *error) {
+    const FileLayout *layout = &argument->layout;
+    Source *source = &input->source;
+    SourceOptions how = {.encoding = layout->encoding,
+                         .keep_strays = layout->split == SPLIT_BYTES,
+                         .earlier_bytes = input->text_bytes,
+                         .most_bytes = larger(input->options->memory, LEAST_TEXT_LIMIT)};
+    Evidence evidence = {.options = input->options,
+                         .asked = layout,
+                         .precedent = input->precedent.layout.format ? &input->precedent : NULL,
+                         .labels = &input->builder.corpus->labels,
+                         .training_set = argument->side == &input->options->train,
+                         .error = error};
+    *plan = (ReadingPlan){0};
+    if (!open_source(input, path, how, error))
         return false;
-    if (!options->train.count)
-        sides->columns = sides->rows;
-    return check_findings(reading) && guard_corpus(reading) && read_vectors(reading);
+    Slice line = SLICE(""); /* any number of blank lines may hide the evidence */
+    while (!layout->keep_empty && !slice_trim(line).length && source_next(source, &line))
+        continue;
+    if (slice_trim(line).length)
+        source_unread(source);
+    if (source->failed || !source_preview(source, &evidence.preview))
+        return false;
+    evidence.whole = source->ended;
+    return decide_plan(&evidence, plan);
 }
 
-static bool check_format(const InputOptions *options, Error *error) {
-    const FormatReader *format = format_of(options->format);
-    const char *option = options->format ? format_unusable_option(options, format->options) : NULL;
-    return !option || FAIL_USAGE(error, "the input format %s cannot use %s; leave it out",
-                                 format->name, option);
+static Slice path_within(const Argument *argument, const char *path) {
+    Slice rest = slice_of(path + strlen(argument->path));
+    return slice_from(rest, slice_starts(rest, SLICE("/")));
+}
+
+static bool is_loose(const Argument *argument, const char *path) {
+    return argument->folder && !slice_has(path_within(argument, path), '/');
+}
+
+/* The format that most of a sample of the files plainly have, or else `files`. A treebank comes
+ * with more notes than data files, so nearly all of the text will do too. */
+static bool decide_folder(Input *input, Argument *argument) {
+    size_t votes[INPUT_FORMAT_COUNT] = {0}, bytes[INPUT_FORMAT_COUNT] = {0}, voters = 0,
+           all_bytes = 0, tagged = 0;
+    size_t count = argument->files.count;
+    for (size_t i = 0; i < count; i += divide_up(count, SAMPLED_FILES)) {
+        const char *path = vocabulary_text(&argument->files, (Symbol)i);
+        if (is_loose(argument, path) &&
+            (argument->classed || is_about_corpus(path_within(argument, path))))
+            continue;
+        ReadingPlan plan;
+        Error refusal; /* which reading the file will meet again, if it matters */
+        errno = 0;
+        if (!plan_file(input, argument, path, &plan, &refusal) && errno == ENOMEM)
+            return FAIL_MEMORY(input->builder.error);
+        bool fits = plan.evident &&
+                    (!argument->layout.split || input_format_traits(plan.layout.format) & HAS_TEXT);
+        votes[fits ? plan.layout.format : INPUT_FILES]++;
+        bytes[fits ? plan.layout.format : INPUT_FILES] += input->source.text.length;
+        voters++;
+        all_bytes += input->source.text.length;
+        tagged += plan.doubt_remedy == REMEDY_GIVE_SEPARATOR;
+    }
+    argument->layout.format = INPUT_FILES;
+    for (InputFormat format = 1; format < INPUT_FORMAT_COUNT; format++)
+        if (format != INPUT_FILES &&
+            (votes[format] * 2 > voters || bytes[format] * 5 > all_bytes * 4))
+            argument->layout.format = format;
+    if (tagged * 2 > voters)
+        report_with(
+            input->reporter, REPORT_WARNING, REMEDY_GIVE_SEPARATOR,
+            "%s: read as plain text, but in most files the words seem to have tags joined on",
+            argument->path);
+    return true;
+}
+
+static bool announce(Input *input, Argument *argument, const ReadingPlan *plan) {
+    const InputOptions *options = input->options;
+    const char *name = input->source.name;
+    bool columns = argument->side == &options->train || !options->train.paths.count;
+    if (columns && (!input->precedent.layout.format || plan->layout.format == INPUT_TABLE))
+        input->precedent = *plan;
+    if (argument->planned)
+        return true;
+    argument->planned = true;
+    /* The files of a folder share only what was asked, and the format. */
+    ReadingPlan shared = {.layout = argument->layout, .traits = plan->traits};
+    shared.layout.split = plan->layout.split;
+    if (options->approve &&
+        !options->approve(options->context, intake_name(argument->path),
+                          argument->folder ? &shared : plan, input->builder.error))
+        return false;
+    if (*plan->doubt)
+        report_with(input->reporter, REPORT_WARNING, plan->doubt_remedy, "%s: read as %s, but %s",
+                    name, input_format_name(plan->layout.format), plan->doubt);
+    if (input->source.order_assumed)
+        report_with(input->reporter, REPORT_WARNING, REMEDY_NAME_BYTE_ORDER,
+                    "%s: it has no byte order mark, and is read as %s", name,
+                    input->source.decoder.encoding);
+    argument->layout.format = plan->layout.format;
+    return true;
+}
+
+/* Gives the label to those documents from `first` on that have none. */
+static bool label_documents(CorpusBuilder *builder, size_t first, Slice text) {
+    Corpus *corpus = builder->corpus;
+    Symbol label = NO_SYMBOL;
+    for (Document *document = corpus->documents + first; first++ < corpus->document_count;
+         document++) {
+        if (document->label != NO_SYMBOL)
+            continue;
+        if (label == NO_SYMBOL && !builder_label(builder, text, &label))
+            return false;
+        document->label = label;
+    }
+    return true;
+}
+
+static bool read_path(Input *input, Argument *argument, const char *path) {
+    CorpusBuilder *builder = &input->builder;
+    Source *source = &input->source;
+    const char *name = intake_name(path);
+    Slice within = path_within(argument, path), subfolder, rest;
+    size_t first = builder->corpus->document_count;
+    bool loose = is_loose(argument, path), structured = argument->layout.format != INPUT_FILES;
+    bool skipped = loose && (argument->classed || (structured && is_about_corpus(within)));
+    ReadingPlan plan;
+    if (!vocabulary_add(&builder->corpus->sources, name, strlen(name), &builder->source_symbol))
+        return FAIL_MEMORY(builder->error);
+    bool planned = !skipped && plan_file(input, argument, path, &plan, builder->error);
+    if (skipped || (loose && plan.unlike)) {
+        oddities_note(&input->oddities, ODD_LOOSE_FILE, builder->source_symbol, 1, 1);
+        return true;
+    }
+    if (!planned)
+        return false;
+    Reading reading = {
+        &plan, source, builder, {.builder = builder, .split = plan.layout.split}, &input->oddities,
+        within};
+    bool ok = announce(input, argument, &plan) && read_by_plan(&reading) && !source->failed &&
+              builder_check_memory(builder, 0);
+    splitter_free(&reading.splitter);
+    reading_note(&reading, ODD_STRAY_BYTE, source->first_stray_line, source->decoder.strays);
+    input->text_bytes = source->offset;
+    return ok && (!argument->classed || !slice_cut(within, '/', &subfolder, &rest) ||
+                  label_documents(builder, first, subfolder));
+}
+
+static bool list_file(void *context, const char *path, Error *error) {
+    Symbol symbol;
+    return vocabulary_add(context, path, strlen(path), &symbol) || FAIL_MEMORY(error);
+}
+
+/* Loose files beside subfolders are no documents, unless they too can be labelled, or the format
+ * that was asked for says that they are. */
+static bool plan_folder(Input *input, Argument *argument) {
+    InputFormat asked = argument->side->layout.format;
+    size_t loose = 0, count = argument->files.count;
+    bool all_wanted = false;
+    for (Symbol i = 0; i < count; i++) {
+        const char *path = vocabulary_text(&argument->files, i);
+        loose += is_loose(argument, path);
+        all_wanted |= asked && asked != INPUT_FILES && is_loose(argument, path) &&
+                      !is_about_corpus(path_within(argument, path));
+    }
+    argument->classed = loose < count && !all_wanted && !input->builder.labels_given;
+    return argument->layout.format || decide_folder(input, argument);
+}
+
+static bool read_argument(Input *input, const InputSide *side, size_t number) {
+    CorpusBuilder *builder = &input->builder;
+    const Corpus *corpus = builder->corpus;
+    size_t first = corpus->document_count, first_token = corpus->token_count;
+    const char *path = side->paths.items[number], *name = intake_name(path);
+    Argument argument = {side, path, side->decided ? side->decided[number] : side->layout,
+                         .folder = is_folder(path)};
+    builder->labels_given = side->labels || side->path_labels.count;
+    bool ok = input_visit_files(path, list_file, &argument.files, builder->error) &&
+              (!argument.folder || plan_folder(input, &argument));
+    for (Symbol i = 0; ok && i < argument.files.count; i++)
+        ok = read_path(input, &argument, vocabulary_text(&argument.files, i));
+    vocabulary_free(&argument.files);
+    builder->labels_given = false;
+    input->source.name = name;
+    size_t documents = corpus->document_count - first, tokens = corpus->token_count - first_token;
+    if (!ok || !(documents || FAIL(builder->error,
+                                   "%s: no documents; check that this is the right input", name)))
+        return false;
+    report(input->reporter, REPORT_DETAIL, "%s: read as %s: %zu document%s, %zu token%s", name,
+           input_format_name(argument.layout.format), documents, documents == 1 ? "" : "s", tokens,
+           tokens == 1 ? "" : "s");
+    return !side->path_labels.count ||
+           label_documents(builder, first, slice_of(side->path_labels.items[number]));
+}
+
+static bool check_missing_labels(const Corpus *corpus, Span documents, Error *error) {
+    size_t missing = 0, first = 0;
+    for (size_t i = documents.begin; i < documents.end; i++)
+        if (corpus->documents[i].label == NO_SYMBOL && !missing++)
+            first = i;
+    return !missing || missing == span_size(documents) ||
+           FAIL(error,
+                "%s:%zu: this document has no label (missing for %zu of %zu); label all or none",
+                corpus_source(corpus, first), corpus->documents[first].line, missing,
+                span_size(documents));
+}
+
+static bool read_side(Input *input, const InputSide *side, const char *name, Span *documents) {
+    CorpusBuilder *builder = &input->builder;
+    documents->begin = builder->corpus->document_count;
+    input->oddities.counts[ODD_BLANK_LINE] = 0;
+    for (size_t i = 0; i < side->paths.count; i++)
+        if (!read_argument(input, side, i))
+            return false;
+    documents->end = builder->corpus->document_count;
+    if (!side->labels)
+        return check_missing_labels(builder->corpus, *documents, builder->error);
+    return open_list(input, side->labels, side) &&
+           read_labels(builder, input->reporter, *documents, name,
+                       input->oddities.counts[ODD_BLANK_LINE]) &&
+           review_list(input);
+}
+
+static bool read_all(Input *input, Sides *sides) {
+    const InputOptions *options = input->options;
+    CorpusBuilder *builder = &input->builder;
+    Corpus *corpus = builder->corpus;
+    const InputSide *columns = options->train.paths.count ? &options->train : &options->inputs;
+    if ((options->stop_words &&
+         !(open_list(input, options->stop_words, columns) &&
+           read_stop_words(builder, input->reporter) && review_list(input))) ||
+        !read_side(input, &options->train, "TRAIN", &sides->columns) ||
+        !read_side(input, &options->inputs, "INPUT", &sides->rows))
+        return false;
+    if (columns == &options->inputs)
+        sides->columns = sides->rows;
+    if (!corpus->factor_count)
+        return FAIL(builder->error, "%s: no tokens; check that this is the right input",
+                    corpus_source(corpus, 0));
+    const char *key = options->inputs.layout.label_from;
+    if (key && !corpus->labels.count)
+        return FAIL_USAGE_WITH(builder->error, REMEDY_CHOOSE_LABEL,
+                               "%s: no document has a label named '%s'", corpus_source(corpus, 0),
+                               key);
+    review_oddities(input->reporter, &input->oddities, builder);
+    for (size_t i = 0; i < options->vectors.count; i++)
+        if (!open_list(input, strchr(options->vectors.items[i], '=') + 1, columns) ||
+            !read_vectors(builder, input->reporter, &corpus->factors[builder->vector_factors[i]]))
+            return false;
+    return true;
 }
 
 bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *corpus, Sides *sides,
                 Error *error) {
-    Reading reading = {.options = options, .reporter = reporter, .corpus = corpus, .error = error};
-    bool ok = check_format(options, error) && reading_start(&reading) && read_all(&reading);
-    *sides = reading.sides;
-    reading_free(&reading);
+    Input input = {options, reporter, .builder = {options, corpus, error, .source = &input.source}};
+    bool ok = builder_start(&input.builder) && read_all(&input, sides);
+    source_close(&input.source);
+    builder_free(&input.builder);
     return ok;
 }

@@ -3,46 +3,33 @@
 #define SEQGRAM_INPUT_INPUT_H
 
 #include "corpus/corpus.h"
+#include "input/reading_plan.h"
 
-/* In each choice, 0 means that the user made none, so that an option which the format cannot use
- * is told from a default. */
-typedef enum {
-    INPUT_AUTO,
-    INPUT_TOKENS,
-    INPUT_CONLLU,
-    INPUT_MOSES,
-    INPUT_LINES,
-    INPUT_TABLE,
-    INPUT_FILES,
-    INPUT_FASTA,
-} InputFormat;
-
-typedef enum { SPLIT_DEFAULT, SPLIT_WORDS, SPLIT_SPACES, SPLIT_CHARS, SPLIT_BYTES } Split;
 typedef enum { UNIT_DEFAULT, UNIT_SENTENCE, UNIT_DOCUMENT } Unit;
-typedef enum { HEADER_DETECT, HEADER_YES, HEADER_NO } Header;
 
+/* TRAIN or INPUT. */
 typedef struct {
-    const char **items;
-    size_t count;
-} TextList;
+    TextList paths; /* "-" is standard input */
+    FileLayout layout;
+    const FileLayout *decided; /* NULL, or for each path a saved layout to take instead */
+    const char *labels;        /* the path of a file of them */
+    TextList path_labels;      /* none, or one for each path */
+} InputSide;
 
-/* Strings are borrowed, and NULL when not given. */
+/* The caller has validated these. Strings are borrowed, and NULL when not given. */
 typedef struct {
-    TextList inputs; /* at least one; "-" is standard input */
-    TextList train;
-    InputFormat format;
-    Split split;
+    InputSide train, inputs; /* `train` may have no paths */
     Unit unit;
-    Header header;
-    char delimiter;
-    bool keep_punctuation, lowercase, keep_empty;
+    bool keep_punctuation, lowercase;
     TextList factors;   /* as typed: column numbers or CoNLL-U names */
     bool single_factor; /* with no list: the first factor rather than all */
     TextList vectors;   /* each FACTOR=FILE */
-    TextList text_from;
-    const char *label_from, *id_from, *sentence_end, *encoding;
-    const char *stop_words, *labels, *train_labels; /* paths */
+    const char *sentence_end, *stop_words;
     size_t memory; /* reading fails rather than pass this many bytes */
+
+    /* If set, hears the plan for each path before it is read, TRAIN first, and may refuse it. */
+    bool (*approve)(void *context, const char *name, const ReadingPlan *plan, Error *error);
+    void *context;
 } InputOptions;
 
 /* Reads TRAIN and then INPUT into a zeroed corpus, which the caller frees even after a failure.
@@ -52,8 +39,9 @@ MUST_CHECK bool input_read(const InputOptions *options, const Reporter *reporter
 
 typedef bool FileVisitor(void *context, const char *path, Error *error);
 
-/* Visits `path`, or if it is a folder, the files that input_read takes from it, in that order. */
+/* Visits `path`, or if it is a folder, the files that input_read considers, in its order. */
 MUST_CHECK bool input_visit_files(const char *path, FileVisitor *visit, void *context,
                                   Error *error);
+bool is_folder(const char *path);
 
 #endif

@@ -1,23 +1,16 @@
 #include "input/lists.h"
 
-#include "input/format/survey.h"
-#include "input/review.h"
+#include "input/decide/survey.h"
 
-static void close_list(const Reading *reading, Source *source, bool ok) {
-    if (ok)
-        guard_strays(reading, source->name, source->first_stray_line, source->decoder.strays);
-    source_close(source);
-}
-
-static bool add_stop_word(Reading *reading, Source *source, Slice word) {
+static bool add_stop_word(CorpusBuilder *builder, Slice word) {
     Symbol symbol;
-    if (!reading_normalize(reading, &word))
+    if (!builder_normalize(builder, &word))
         return false;
-    if (!vocabulary_add(&reading->stop_words, word.bytes, word.length, &symbol))
-        return FAIL_MEMORY(reading->error);
-    if (symbol + 1 < reading->stop_words.count)
+    if (!vocabulary_add(&builder->stop_words, word.bytes, word.length, &symbol))
+        return FAIL_MEMORY(builder->error);
+    if (symbol + 1 < builder->stop_words.count)
         return true;
-    return reading_check_memory(reading, source, 0);
+    return builder_check_memory(builder, 0);
 }
 
 static bool has_letter(Slice text) {
@@ -37,38 +30,34 @@ static Slice without_comment(Slice line) {
     return explained ? words : line;
 }
 
-static void warn_of_commas(const Reading *reading, const char *name) {
-    const Vocabulary *words = &reading->stop_words;
+static void warn_of_commas(const CorpusBuilder *builder, const Reporter *reporter) {
+    const Vocabulary *words = &builder->stop_words;
     size_t count = 0;
     for (Symbol word = 0; word < words->count; word++) {
         const char *text = vocabulary_text(words, word);
         count += strpbrk(text, ",;") && has_letter(slice_of(text));
     }
     if (count && count * 2 >= words->count)
-        report(reading->reporter, REPORT_WARNING,
+        report(reporter, REPORT_WARNING,
                "%s: %zu of %zu stop words hold a comma or semicolon, which does not split them; "
                "write one a line",
-               name, count, (size_t)words->count);
+               builder->source->name, count, (size_t)words->count);
 }
 
-bool read_stop_words(Reading *reading, const char *path) {
-    Source source;
-    bool ok = reading_open_list(reading, &source, path);
-    for (Slice line; ok && source_next(&source, &line);) {
+bool read_stop_words(CorpusBuilder *builder, const Reporter *reporter) {
+    for (Slice line; source_next(builder->source, &line);) {
         line = without_comment(slice_trim(line));
-        for (Slice word; ok && (word = slice_take_word(&line)).length;)
-            ok = add_stop_word(reading, &source, word);
+        for (Slice word; (word = slice_take_word(&line)).length;)
+            if (!add_stop_word(builder, word))
+                return false;
     }
-    ok = ok && !source.failed;
-    if (ok)
-        warn_of_commas(reading, source.name);
-    close_list(reading, &source, ok);
-    return ok;
+    warn_of_commas(builder, reporter);
+    return !builder->source->failed;
 }
 
 /* The counts agree if the documents' file has a header too, as when both come from a data frame. */
-static void warn_of_header(const Reading *reading, Span documents) {
-    const Corpus *corpus = reading->corpus;
+static void warn_of_header(const CorpusBuilder *builder, const Reporter *reporter, Span documents) {
+    const Corpus *corpus = builder->corpus;
     Symbol first = corpus->documents[documents.begin].label;
     if (first == NO_SYMBOL ||
         !is_usual_label_name(slice_of(vocabulary_text(&corpus->labels, first))))
@@ -76,31 +65,32 @@ static void warn_of_header(const Reading *reading, Span documents) {
     for (size_t i = documents.begin + 1; i < documents.end; i++)
         if (corpus->documents[i].label == first)
             return;
-    report(reading->reporter, REPORT_WARNING,
+    report(reporter, REPORT_WARNING,
            "%s: the first of %zu labels, '%s', looks like a header; if so, remove it and the first "
            "document",
-           reading->source.name, span_size(documents), vocabulary_text(&corpus->labels, first));
+           builder->source->name, span_size(documents), vocabulary_text(&corpus->labels, first));
 }
 
-bool read_labels(Reading *reading, const char *path, Span documents, const char *side) {
-    Source *source = &reading->source;
+bool read_labels(CorpusBuilder *builder, const Reporter *reporter, Span documents, const char *side,
+                 size_t blank_lines) {
+    Source *source = builder->source;
     size_t count = 0, wanted = span_size(documents);
-    bool ok = reading_open_list(reading, source, path);
-    for (Slice line; ok && source_next(source, &line);) {
+    for (Slice line; source_next(source, &line);) {
         if (!slice_trim(line).length || count++ >= wanted)
             continue;
         source_mark_progress(source);
-        ok = reading_label(reading, line,
-                           &reading->corpus->documents[documents.begin + count - 1].label);
+        if (!builder_label(builder, line,
+                           &builder->corpus->documents[documents.begin + count - 1].label))
+            return false;
     }
-    ok = ok && !source->failed &&
-         (count == wanted ||
-          FAIL(reading->error,
-               "%s: %zu label%s for the %zu document%s of %s; give one a line, with no header (-v "
-               "says how the documents were read)",
-               source->name, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s", side));
-    if (ok)
-        warn_of_header(reading, documents);
-    close_list(reading, source, ok);
-    return ok;
+    if (source->failed)
+        return false;
+    if (count != wanted)
+        return FAIL_WITH(builder->error,
+                         count > wanted && count <= wanted + blank_lines ? REMEDY_KEEP_BLANK_LINES
+                                                                         : REMEDY_LABEL_A_LINE,
+                         "%s: %zu label%s for the %zu document%s of %s", source->name, count,
+                         count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s", side);
+    warn_of_header(builder, reporter, documents);
+    return true;
 }

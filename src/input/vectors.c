@@ -1,7 +1,6 @@
-#include "input/vectors.h"
+#include "input/lists.h"
 
 #include "base/memory.h"
-#include "input/factors.h"
 
 #include <errno.h>
 #include <float.h>
@@ -15,9 +14,9 @@ enum { MAX_DIMENSION = 1 << 16 };
 typedef enum { FOUND_NONE, FOUND_VARIANT, FOUND_EXACT } Found;
 
 typedef struct {
-    Reading *reading;
+    CorpusBuilder *builder;
     Factor *factor;
-    Source source;
+    Source *source;
     size_t dimension, promised, lines;
     bool has_header;
     size_t unit_capacity;
@@ -29,7 +28,7 @@ typedef struct {
 /* word2vec and fastText start with "COUNT DIMENSION", and GloVe with a vector. */
 static bool read_shape(Loader *loader) {
     Source preview;
-    if (!source_preview(&loader->source, &preview))
+    if (!source_preview(loader->source, &preview))
         return false;
     size_t counts[2] = {0, 0}, dimension = 0;
     Slice fields[2], line;
@@ -40,29 +39,34 @@ static bool read_shape(Loader *loader) {
                          (counts[1] != 2 || dimension == 1);
     loader->dimension = loader->has_header ? dimension : larger(counts[0], 1) - 1;
     if (!loader->dimension || loader->dimension > MAX_DIMENSION)
-        return FAIL(loader->reading->error,
+        return FAIL(loader->builder->error,
                     "%s: no vectors; each line must be a word and from 1 to %d numbers",
-                    loader->source.name, MAX_DIMENSION);
+                    loader->source->name, MAX_DIMENSION);
     return true;
 }
 
 static bool refuse_number(Loader *loader, Slice text) {
-    return FAIL_HERE(&loader->source,
+    return FAIL_HERE(loader->source,
                      "'%.*s' is not a finite number; vectors must be in the text format, with a "
                      "dot for the decimal point",
                      SHOWN(text));
 }
 
-/* Some of GloVe's words hold spaces, so the word is whatever comes before the numbers. */
+/* Some of GloVe's words hold spaces, or are nothing else, so the word is whatever comes before the
+ * numbers. */
 static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) {
-    size_t count = slice_fields(line, ' ', NULL, 0) - 1;
+    size_t count = slice_fields(line, ' ', NULL, 0);
+    bool blank_word = is_space(line.bytes[0]) && count == loader->dimension;
+    *numbers = line = slice_trim(line);
+    if (!blank_word) {
+        slice_take_word(numbers);
+        count--;
+    }
     bool ragged = count < loader->dimension;
-    *numbers = line;
-    slice_take_word(numbers);
     for (size_t left = count; !ragged && left > loader->dimension; left--)
         ragged = slice_is_number(slice_take_word(numbers));
     if (ragged)
-        return FAIL_HERE(&loader->source,
+        return FAIL_HERE(loader->source,
                          "%zu number%s, but the vectors have %zu; mend or remove the line", count,
                          count == 1 ? "" : "s", loader->dimension);
     *word = slice_part(line, 0, line.length - numbers->length);
@@ -76,7 +80,7 @@ static bool parse_numbers(Loader *loader, Slice numbers, long double *largest) {
     Buffer *text = &loader->numbers;
     text->length = 0;
     if (!buffer_append(text, numbers.bytes, numbers.length) || !buffer_append(text, "", 1))
-        return FAIL_MEMORY(loader->reading->error);
+        return FAIL_MEMORY(loader->builder->error);
     char *next = text->bytes;
     *largest = 0;
     for (size_t i = 0; i < loader->dimension; i++) {
@@ -102,7 +106,7 @@ static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
     }
     if (vectors->row_of[symbol] == NO_SYMBOL) {
         if (!RESERVE(vectors->units, loader->unit_capacity, (vectors->count + 1) * dimension))
-            return FAIL_MEMORY(loader->reading->error);
+            return FAIL_MEMORY(loader->builder->error);
         vectors->row_of[symbol] = (uint32_t)vectors->count++;
         vectors->dimension = dimension;
     }
@@ -114,23 +118,23 @@ static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
     long double length = sqrtl(squares);
     for (size_t i = 0; i < dimension; i++)
         unit[i] = (double)(loader->values[i] / length);
-    source_mark_progress(&loader->source);
-    return reading_check_memory(loader->reading, &loader->source, 0);
+    source_mark_progress(loader->source);
+    return builder_check_memory(loader->builder, 0);
 }
 
 static bool read_line(Loader *loader, Slice line) {
     Slice word, numbers;
     if (++loader->lines > MAX_DOCUMENTS)
-        return FAIL_HERE(&loader->source, "over %d vectors, which is the limit; keep the commonest",
+        return FAIL_HERE(loader->source, "over %d vectors, which is the limit; keep the commonest",
                          MAX_DOCUMENTS);
     if (!split_line(loader, line, &word, &numbers))
         return false;
     Slice spelling = word;
-    if (!reading_normalize(loader->reading, &spelling))
+    if (!builder_normalize(loader->builder, &spelling))
         return false;
     Symbol symbol = vocabulary_find(&loader->factor->vocabulary, spelling.bytes, spelling.length);
     if (symbol == NO_SYMBOL) {
-        source_mark_progress(&loader->source);
+        source_mark_progress(loader->source);
         return true;
     }
     Found found = slice_equal(word, spelling) ? FOUND_EXACT : FOUND_VARIANT;
@@ -142,33 +146,35 @@ static bool read_line(Loader *loader, Slice line) {
 
 static bool read_lines(Loader *loader) {
     bool skip = loader->has_header;
-    for (Slice line; source_next(&loader->source, &line);) {
-        line = slice_trim(line);
+    for (Slice line; source_next(loader->source, &line);) {
+        line = slice_trim_end(line);
         if (line.length && !skip && !read_line(loader, line))
             return false;
         skip = skip && !line.length;
     }
-    return !loader->source.failed &&
+    /* Some tools add a vector for unknown words, and do not count it. */
+    return !loader->source->failed &&
            (!loader->has_header || loader->lines == loader->promised ||
-            FAIL(loader->reading->error,
+            loader->lines - 1 == loader->promised ||
+            FAIL(loader->builder->error,
                  "%s: %zu vectors, but the first line promises %zu; fetch the file again, or "
                  "remove that line if you cut the file yourself",
-                 loader->source.name, loader->lines, loader->promised));
+                 loader->source->name, loader->lines, loader->promised));
 }
 
-static void report_coverage(const Loader *loader) {
+static void report_coverage(const Loader *loader, const Reporter *reporter) {
     const Factor *factor = loader->factor;
-    size_t symbols = 0, covered = 0, tokens = loader->reading->corpus->token_count;
+    size_t symbols = 0, covered = 0, tokens = loader->builder->corpus->token_count;
     for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++)
         symbols += loader->found[symbol] != FOUND_NONE;
     for (size_t i = 0; i < tokens; i++)
         covered += loader->found[factor->symbols[i]] != FOUND_NONE;
     bool few = covered * 2 < tokens;
-    report(loader->reading->reporter, few ? REPORT_WARNING : REPORT_DETAIL,
-           "%s: vectors for %s%zu of the %zu symbols in column %zu (%zu of %zu tokens)%s",
-           loader->source.name, few ? "only " : "", symbols, factor->vocabulary.count,
-           factor->column, covered, tokens,
-           few ? "; the rest match only themselves, so check the factor, or try --lowercase" : "");
+    report_with(reporter, few ? REPORT_WARNING : REPORT_DETAIL,
+                few ? REMEDY_COVER_MORE_SYMBOLS : REMEDY_NONE,
+                "%s: vectors for %s%zu of the %zu symbols in column %zu (%zu of %zu tokens)",
+                loader->source->name, few ? "only " : "", symbols, factor->vocabulary.count,
+                factor->column, covered, tokens);
 }
 
 static bool allocate_tables(Loader *loader) {
@@ -177,50 +183,19 @@ static bool allocate_tables(Loader *loader) {
     loader->found = allocate_zeroed(symbols, sizeof *loader->found);
     loader->values = allocate(loader->dimension, sizeof *loader->values);
     if (!row_of || !loader->found || !loader->values)
-        return FAIL_MEMORY(loader->reading->error);
+        return FAIL_MEMORY(loader->builder->error);
     for (size_t symbol = 0; symbol < symbols; symbol++)
         row_of[symbol] = NO_SYMBOL;
     return true;
 }
 
-static bool load(Reading *reading, Factor *factor, const char *path) {
-    Loader loader = {.reading = reading, .factor = factor};
-    bool ok = reading_open_list(reading, &loader.source, path) && read_shape(&loader) &&
-              allocate_tables(&loader) && read_lines(&loader);
+bool read_vectors(CorpusBuilder *builder, const Reporter *reporter, Factor *factor) {
+    Loader loader = {.builder = builder, .factor = factor, .source = builder->source};
+    bool ok = read_shape(&loader) && allocate_tables(&loader) && read_lines(&loader);
     if (ok)
-        report_coverage(&loader);
-    source_close(&loader.source);
+        report_coverage(&loader, reporter);
     free(loader.found);
     free(loader.values);
     buffer_free(&loader.numbers);
     return ok;
-}
-
-static bool find_factor(Reading *reading, const char *argument, Factor **found) {
-    Corpus *corpus = reading->corpus;
-    Slice name = {argument, strcspn(argument, "=")};
-    size_t column;
-    if (!factors_find_column(reading, "--vectors", name, &column))
-        return false;
-    for (size_t d = 0; d < corpus->factor_count; d++) {
-        *found = &corpus->factors[d];
-        if ((*found)->column == column)
-            return !(*found)->vectors.row_of ||
-                   FAIL_USAGE(reading->error, "--vectors names column %zu twice; give it one file",
-                              column);
-    }
-    return FAIL_USAGE(reading->error,
-                      "--vectors names '%.*s', which is not a chosen factor; add it to --factors",
-                      SHOWN(name));
-}
-
-bool read_vectors(Reading *reading) {
-    TextList arguments = reading->options->vectors;
-    for (size_t i = 0; i < arguments.count; i++) {
-        Factor *factor;
-        if (!find_factor(reading, arguments.items[i], &factor) ||
-            !load(reading, factor, strchr(arguments.items[i], '=') + 1))
-            return false;
-    }
-    return true;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* More distinct numbers than FEW_LABELS are taken for the targets of a regression. */
-enum { FEW_LABELS = 20, LISTED_LABELS = 100 };
+enum { FEW_LABELS = 20, LISTED_LABELS = 100, MOST_CODES = 300 };
 
 /* Decimal only: strtod alone would take the names "nan", "Infinity" and "0xA" for numbers. */
 static bool is_number(const char *text) {
@@ -212,10 +212,25 @@ static void review_serials(const Classes *classes, const Reporter *reporter) {
                     corpus_source(corpus, columns.begin), span_size(columns));
 }
 
+/* Codes such as 01 and 1, or 1.1 and 1.10, are one number to a learner. */
+static void review_spellings(const Classes *classes, const Reporter *reporter) {
+    for (size_t i = 0; classes->column_count <= MOST_CODES && i < classes->column_count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (value_of_rank(classes, i) == value_of_rank(classes, j)) {
+                report(reporter, REPORT_WARNING,
+                       "the labels '%.60s' and '%.60s' are the same number, and so one class; if "
+                       "they are two, give them names",
+                       classes->sorted[j].name, classes->sorted[i].name);
+                return;
+            }
+}
+
 static void review_labels(const Classes *classes, const Reporter *reporter) {
     review_serials(classes, reporter);
-    if (classes->scheme == CLASSES_NUMBERS)
+    if (classes->scheme == CLASSES_NUMBERS) {
         review_numbers(classes, reporter);
+        review_spellings(classes, reporter);
+    }
     review_unseen(classes, reporter);
 }
 

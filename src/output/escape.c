@@ -1,5 +1,7 @@
 #include "output/escape.h"
 
+#include "input/slice.h"
+
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -66,6 +68,19 @@ bool escape_field(Buffer *out, const char *text, size_t length, const char *spec
 
 bool escape_string(Buffer *out, const char *text) {
     return escape_field(out, text, strlen(text), "");
+}
+
+bool escape_formula(Buffer *out, size_t begin) {
+    Slice cell = slice_from(slice_of_buffer(out), begin);
+    if (!cell.length || !slice_has(SLICE("=+-@"), cell.bytes[0]) || slice_is_number(cell))
+        return true;
+    if (!buffer_reserve(out, ESCAPE_GROWTH - 1))
+        return false;
+    char *first = out->bytes + begin;
+    memmove(first + ESCAPE_GROWTH, first + 1, cell.length - 1);
+    escape_byte(first, *first);
+    out->length += ESCAPE_GROWTH - 1;
+    return true;
 }
 
 static int hex_value(char digit) {

@@ -16,6 +16,10 @@ char *escape_message(char *out, const char *text, size_t length);
 MUST_CHECK bool escape_field(Buffer *out, const char *text, size_t length, const char *special);
 MUST_CHECK bool escape_string(Buffer *out, const char *text);
 
+/* Escapes the first byte of the cell that `out` holds from `begin` on, if a spreadsheet would take
+ * the cell for a formula. */
+MUST_CHECK bool escape_formula(Buffer *out, size_t begin);
+
 /* Undoes escape_field in place. False for an unknown escape, or one for NUL. */
 MUST_CHECK bool unescape_field(char *text);
 

@@ -23,6 +23,11 @@ static bool append_symbol(Buffer *text, const Vocabulary *vocabulary, Symbol sym
                                                vocabulary_length(vocabulary, symbol), special);
 }
 
+static bool append_cell(Buffer *text, const Vocabulary *vocabulary, Symbol symbol) {
+    size_t begin = text->length;
+    return append_symbol(text, vocabulary, symbol, "") && escape_formula(text, begin);
+}
+
 /* The first factor's symbols are bare and the last one's are in brackets; those between also show
  * their column: `the 2[be] [NN]`. No two features are spelt alike, as symbols' own spaces and
  * brackets are escaped. */
@@ -38,11 +43,12 @@ static bool append_part(Buffer *text, const Corpus *corpus, FeaturePart part) {
 }
 
 static bool append_feature(Buffer *text, const Corpus *corpus, Feature feature) {
+    size_t begin = text->length;
     for (size_t i = 0; i < feature.length; i++)
         if (!buffer_append(text, " ", i > 0 && !corpus->characters) ||
             !append_part(text, corpus, feature.parts[i]))
             return false;
-    return true;
+    return escape_formula(text, begin);
 }
 
 typedef struct {
@@ -57,10 +63,10 @@ static bool index_line(Buffer *text, const void *context, size_t number) {
     size_t row = sheet->rows.begin + number;
     const Document *document = &corpus->documents[row];
     return buffer_printf(text, "%zu\t", row - sheet->sides.rows.begin + 1) &&
-           append_symbol(text, &corpus->sources, document->source, "") &&
+           append_cell(text, &corpus->sources, document->source) &&
            buffer_printf(text, ":%zu\t", document->line) &&
-           append_symbol(text, &corpus->ids, document->id, "") && buffer_append(text, "\t", 1) &&
-           append_symbol(text, &corpus->labels, document->label, "") &&
+           append_cell(text, &corpus->ids, document->id) && buffer_append(text, "\t", 1) &&
+           append_cell(text, &corpus->labels, document->label) &&
            buffer_printf(text, "\t%s\t%zu\t%s", classes_number(sheet->classes, row),
                          corpus_length(corpus, row),
                          wide_text(table->self_kernels[number], sheet->precision).text);

@@ -122,7 +122,7 @@ def test_a_column_that_numbers_the_tokens(seqgram):
 
 
 @pytest.mark.parametrize("text, kind", [
-    ("# my peptides\n>a\nACDEFGHIK\n>b\nACDEFGHIL\n", "FASTA under a title"),
+    ("my peptides\n>a\nACDEFGHIK\n>b\nACDEFGHIL\n", "FASTA under a title"),
     ("LOCUS       X1  20 bp\nORIGIN\n  1 gatcctccat atacaacggt\n//\n", "GenBank"),
     ("# STOCKHOLM 1.0\na ACGT\nb ACGG\n//\n", "Stockholm"),
     ("CLUSTAL W (1.83) multiple sequence alignment\n\na ACGT\nb ACGG\n", "Clustal"),

@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import itertools
+import json
 import random
 import unicodedata
 from xml.sax.saxutils import escape, quoteattr
@@ -114,6 +115,16 @@ def fasta(corpus):
         for i, (label, body) in enumerate(corpus))
 
 
+def json_lines(corpus):
+    return "".join(json.dumps({"label": label, "text": tokens_of(sentences)}, ensure_ascii=False)
+                   + "\n" for label, sentences in corpus)
+
+
+def fastq(corpus):
+    reads = [(label, "".join(c for c, in tokens_of(body))) for label, body in corpus]
+    return "".join(f"@r label={label}\n{read}\n+\n{'@' * len(read)}\n" for label, read in reads)
+
+
 Format = collections.namedtuple("Format", "write factors symbols options labelled",
                                 defaults=(1, WORDS, (), True))
 BY_DOCUMENT = ("--unit=document",)
@@ -136,6 +147,8 @@ FORMATS = {
     "quoted tsv": Format(spreadsheet(str, between="\n", delimiter="\t")),
     "titled": Format(lambda corpus: "Reviews, 2020\n\n" + spreadsheet(str)(corpus)),
     "fasta": Format(fasta, 1, "ACGT"),
+    "fastq": Format(fastq, 1, "ACGT"),
+    "jsonl": Format(json_lines, 3, WORDS + MARKS),
 }
 
 

@@ -77,13 +77,12 @@ def test_stray_bytes_in_a_list(seqgram, option):
 
 @pytest.mark.parametrize("files, arguments, status, message", [
     ({"a": "x\ta b\n", "b": "c d\ne f g\n"}, "a b", 1, "b:1: this document has no label"),
-    ({"d/x/a": "a b", "d/README": "c d"}, "d", 1, "missing for 1 of 2"),
     ({"a": "a b\nc d e\n", "l": "1\n"}, "--labels=l a", 1, "1 label for the 2 documents of INPUT"),
     ({"a": "a b\n", "l": "1\n2\n3\n"}, "--train=a --train-labels=l a", 1,
      "3 labels for the 1 document of TRAIN"),
     ({"a": "a\tb\tc\n", "b": "a\tb\n"}, "--train=a b", 1, "2 columns) differ from those of a"),
     ({"a": "a\tb\tc\n", "b": "a b c\n"}, "--train=a b", 1, "(lines, 1 column) differ"),
-    ({"a": ">1\nACGT\n", "b": "ACGT\n"}, "--train=a b", 1, "1 column of characters"),
+    ({"a": ">1\nACGT\n", "b": "ACGT\n"}, "--train=b a", 1, "1 column of characters"),
     ({"a": "a\tb\tc\n", "d/b": "a b"}, "--train=a d", 1, "(files, 1 column) differ"),
     ({"a": "a b\n", "b": "\n"}, "--train=a b", 1, "b: no documents"),
     ({"a": "a b\n", "b": ""}, "--train=b a", 1, "b: no documents"),
@@ -110,23 +109,24 @@ def test_a_named_pipe_is_read_only_once(seqgram):
 
 
 OPTIONS = {
-    "--split=chars": "lines table files fasta",
-    "--keep-punctuation": "lines table files",
-    "--lowercase": "tokens conllu moses lines table files",
+    "--split=chars": "lines table jsonl files fasta fastq",
+    "--keep-punctuation": "lines table jsonl files",
+    "--lowercase": "tokens conllu moses lines table jsonl files",
     "--unit=sentence": "tokens conllu",
     "--sentence-end=x": "tokens",
-    "--label-from=x": "tokens conllu table fasta",
-    "--text-from=x": "table",
-    "--id-from=x": "table",
+    "--label-from=x": "tokens conllu table jsonl fasta fastq",
+    "--text-from=x": "table jsonl",
+    "--id-from=x": "table jsonl",
     "--delimiter=,": "table",
     "--header=no": "table",
-    "--keep-empty": "lines",
+    "--keep-empty": "lines moses",
+    "--separator=/": "moses",
 }
 
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_an_option_is_used_or_refused(seqgram, option):
-    for name in "tokens conllu moses lines table files fasta".split():
+    for name in "tokens conllu moses lines table jsonl files fasta fastq".split():
         usable = name in OPTIONS[option].split()
         run = seqgram("-i", name, option, "absent", status=1 if usable else 2)
         assert ("cannot open" if usable else option.split("=")[0]) in run.stderr

@@ -22,6 +22,8 @@ JOBS = {
     "moses": (f"&amp;|{LONG} a|b\n", "-k factored --vectors=1=vectors"),
     "lines": (b"__label__x caf\xe9, au lait\n", ""),
     "fasta": (gzip.compress(b">s label=x\nACGT\n"), ""),
+    "jsonl": (f'{{"text": [["{LONG}", 1], ["a", 2]], "label": "x"}}\n', "-k factored"),
+    "quotes": ("label\ttext\n" + f"x\t{'a' * 999}\n" * 70 + 'y\t"b\nc"\n', ""),
     "bytes": (f"a  {LONG}\n\nb\n".encode("utf-16"), "-i files --split=bytes --lowercase"),
 }
 

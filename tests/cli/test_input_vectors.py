@@ -24,8 +24,9 @@ def check(result, expected):
 @pytest.mark.parametrize("vectors", [
     GLOVE, "5 2\n" + GLOVE, gzip.compress(GLOVE.encode()), GLOVE.replace("\n", "\r\n\r\n"),
     GLOVE.replace(" ", "\t").encode("utf-16"), GLOVE + "a 1 0\n",
+    "4 2\n" + GLOVE, GLOVE + "  1 2\n\ufeff 2 1\n",
     "a 3e307 4e307\nb -4e-320 3e-320\nc 0 1e-400\n",
-], ids="glove word2vec gzip crlf utf-16 repeated extreme".split())
+], ids="glove word2vec gzip crlf utf-16 repeated uncounted blank extreme".split())
 def test_layouts(seqgram, vectors):
     result = run(seqgram, vectors)
     check(result, COSINES)
@@ -81,7 +82,7 @@ def test_bad_files(seqgram, vectors, message):
 
 @pytest.mark.parametrize("factor, options, message", [
     ("2", [], "not a chosen factor"),
-    ("form", [], "names 'form'"),
+    ("form", [], "'form' is no factor"),
     ("", [], "FACTOR=FILE"),
     ("1", ["--vectors=1=vectors"], "twice"),
 ])

@@ -25,7 +25,7 @@ REFUSED = [
     ("-k combined -w 1,2 -w 1,2,3", "give it once"),
     ("-k lose-phrase", "subsequence, combined, factored or loose-phrase"),
     ("--penalty=gap", "gaps or span"),
-    ("-i csv", "auto, tokens, conllu, moses, lines, table, files or fasta"),
+    ("-i csv", "auto, tokens, conllu, moses, lines, table, jsonl, files, fasta or fastq"),
     ("--split=char", "words, spaces, chars or bytes"),
     ("--unit=doc", "sentence or document"),
     ("--header=true", "yes or no"),
@@ -80,6 +80,9 @@ REFUSED = [
     ("--encoding=klingon", "unknown encoding 'klingon'"),
     ("--encoding=UTF-8//IGNORE", "unknown encoding"),
     ("-k factored -f " + ",".join("1" * 65), "at most 64"),
+    ("--file-labels=1,2", "one label for each"),
+    ("--file-labels=1 --labels=l", "give one of them"),
+    ("--separator=' '", "no white space"),
     ("-q -v", "contradicts --verbose"),
     ("--train=-", "only once"),
     ("- -", "only once"),
@@ -116,6 +119,17 @@ def test_delimiter(seqgram, name, byte):
     assert run.stdout == "7 0:1 1:1\n"
 
 
+def test_an_abbreviation_means_the_oldest_option_that_it_fits(seqgram, root, options):
+    """Nor may a new option be named as the start of an older one."""
+    source = (root / "src/cli/options.c").read_text()
+    ages = {name: int(re.search(r"since = (\d+)|$", row)[1] or 0)
+            for (name, _, _), row in zip(options, source.split("    [OPT_")[1:])}
+    assert [(new, old) for new in ages for old in ages
+            if old.startswith(new) and ages[new] > ages[old]] == []
+    assert seqgram("--sep", "/", "-n1", stdin="a/N\n").stdout == "1\n"
+    assert "ambiguous" in seqgram("--se=/", status=2).stderr
+
+
 def test_messages_cannot_drive_a_terminal(seqgram):
     name = b"a\x1b[2J\n\t\x7f\xc2\x9b\xff\xe2\x80\xae\xe2\x80\xa8\xc3\xa9"
     run = seqgram(os.fsdecode(name), status=1)
@@ -144,7 +158,7 @@ def test_dry_run_writes_nothing_and_foretells_the_size(seqgram, options):
     seqgram.write("in", samples.lines(150, length=30, labels="ab"))
     job = [options, "-N", "-o", "out", "--index=index", "--save-settings=settings", "in"]
     plan = dry_run(seqgram, *job)
-    assert list(plan) == ["shape", "engine", "threads", "time", "memory", "size"]
+    assert list(plan) == ["shape", "engine", "threads", "time", "memory", "size", "reading"]
     assert plan["shape"].startswith("150 rows" if "features" in options else "150 x 150")
     assert list(samples.snapshot(seqgram.folder)) == ["in"]
     seqgram(*job)

@@ -122,3 +122,33 @@ def test_a_shard_checks_values_off_its_diagonal(seqgram):
 @pytest.mark.parametrize("name", ["sentences-train.tsv", "topics-train.tsv"])
 def test_clean_input_gets_no_warning(seqgram, root, name):
     assert "warning" not in seqgram("-F", "libsvm", root / "data" / name).stderr
+
+
+@pytest.mark.parametrize("options, warned", [
+    ("-o m.npz", True), ("-o m.Parquet.gz", True), ("-F features -o m.npy", True),
+    ("-F dense -o m.csv", True), ("--explain=1,1 -o m.png", True),
+    ("-F features -o m.svm", False), ("-F npy -o m.txt", False), ("-o a.npz/m", False),
+])
+def test_a_name_that_promises_another_format(seqgram, options, warned):
+    seqgram.write("a.npz/other", "")
+    assert ("promises" in seqgram(*options.split(), stdin="1\ta b\n").stderr) == warned
+
+
+def test_cells_are_no_formulas(seqgram):
+    text = "id,label,text\n@a,-1,=b -2\n-3,+x,-2\n"
+    options = ["--split=spaces", "--order-weights=1,1", "--", seqgram.write("-f", text)]
+    seqgram("-Ffeatures", "--index=index", "--feature-names=names", *options)
+    index, names = (samples.table((seqgram.folder / name).read_text())
+                    for name in ["index", "names"])
+    assert [(row["source"], row["id"], row["label"]) for row in index] == [
+        (r"\x2df:2", r"\x40a", "-1"), (r"\x2df:3", "-3", r"\x2bx")]
+    shares = samples.table(seqgram("--explain=1,1", *options).stdout)[:-1]
+    for table in names, shares:
+        assert {row["feature"] for row in table} == {r"\x3db", "-2", r"\x3db -2"}
+
+
+@pytest.mark.parametrize("count, warned", [(46340, False), (46341, True)])
+def test_too_many_weights_for_liblinear(seqgram, count, warned):
+    """46,341 is the least number whose square passes 2^31."""
+    text = "".join(f"c{i}\tw{i} w{i}\n" for i in range(count))
+    assert ("2^31 weights" in seqgram("-n1", "-Ffeatures", stdin=text).stderr) == warned

@@ -1,8 +1,11 @@
 """A test matrix made from settings is the one that the training matrix needs, or none at all."""
 
 import gzip
+import math
+import re
 import shlex
 import shutil
+import struct
 import subprocess
 import zlib
 from pathlib import Path
@@ -114,10 +117,10 @@ def test_columns_from_a_pipe_cannot_be_saved(seqgram, files, arguments):
 
 
 @pytest.mark.parametrize("old, new, message", [
-    ("settings 1", "settings 2", "version 2, and the newest known here is 1; use a newer"),
-    ("settings 1", "settings x", ":1: the format version is missing"),
+    ("settings 2", "settings 3", "version 3, and the newest known here is 2; use a newer"),
+    ("settings 2", "settings x", ":1: the format version is missing"),
     ("seqgram settings", "#!/bin/sh", "not a settings file"),
-    ("order = 2", "order = \0", "not a settings file"),
+    ("order = 2", "order = \0", ":4: a NUL byte"),
     ("order = 2", "output = stop", ":4: this line is not a setting"),
     ("order = 2", "normalize = no", ":4: this line is not a setting"),
     ("order = 2", "$(touch ran)", ":4: this line is not a setting"),
@@ -130,6 +133,9 @@ def test_columns_from_a_pipe_cannot_be_saved(seqgram, files, arguments):
     ("documents = 8", "documents = 9", "had 9 documents"),
     ("tokens = ", "tokens = 1", "but now read as 8 and"),
     ("= yes", "= maybe", "classes differ"),
+    ("file 1", "file 2", "not a setting"),
+    ("1 input-format", "1 order", "not a setting"),
+    ("= tokens", "= words", "saved: --input-format=words: unknown"),
     ("class 2", "class 3", "not a setting"),
     ("end\n", "end\nnormalize\n", "after the line 'end'"),
 ])
@@ -153,7 +159,7 @@ def test_a_cut_file_is_refused(seqgram, files):
 
 @pytest.mark.parametrize("path", ["missing", ".", "/dev/zero"])
 def test_no_settings_file(seqgram, path):
-    assert seqgram("--settings", path, status=1).stderr.startswith(f"seqgram: {path}: ")
+    assert seqgram("--settings", path, status=1).stderr.startswith(f"seqgram: {path}:")
 
 
 def test_the_checksum_is_crc32(seqgram, files):
@@ -162,9 +168,77 @@ def test_the_checksum_is_crc32(seqgram, files):
     assert f"checksum = crc32 {crc:08x}, 10 bytes\n" in (seqgram.folder / "saved").read_text()
 
 
-def test_version_1_still_opens(seqgram):
-    """Never change the files in settings-v1: users hold files like them, which must work."""
-    shutil.copytree(Path(__file__).with_name("settings-v1"), seqgram.folder / "old")
+@pytest.mark.parametrize("version, norms", [(1, [1, 1]), (2, [2.25, 3.5625])])
+def test_every_version_still_opens(seqgram, version, norms):
+    """Never change the files in these folders: users hold files like them, which must work."""
+    shutil.copytree(Path(__file__).with_name(f"settings-v{version}"), seqgram.folder / "old")
     run = seqgram("--settings=old/settings.txt", "-F", "libsvm", stdin="word\tCa-t\n")
     # Without the hyphen, "cat" shares "ca" with "car", and "at" and "ct" with "cart" as well.
-    assert run.stdout == f"2 0:1 1:1 2:{1 + 0.5 + 0.125} 3:0\n"
+    # Only version 2 is normalised, and "cat" has the norm of "car".
+    values = [share / math.sqrt(norms[0] * norm) for share, norm in zip([1, 1.625], norms)]
+    assert run.stdout == "2 0:1 1:{:.9g} 2:{:.9g} 3:0\n".format(*values)
+    assert "warning" not in run.stderr
+
+
+def test_the_plan_is_saved_for_each_file(seqgram):
+    seqgram("--file-labels=p,n", "--save-settings=saved", seqgram.write("a", "b c\tx\n"),
+            seqgram.write("b", "c d\n"))
+    text = (seqgram.folder / "saved").read_text()
+    assert "file 1 text-from = 1\n" in text and "file 2 input-format = lines\n" in text
+    run = seqgram("--settings=saved", "--split=words", "-n2", "-Flibsvm", stdin="c d\tn\n")
+    assert run.stdout == "1 0:1 1:0 2:1\n" and "auto" not in text
+
+
+@pytest.mark.parametrize("options, text, rows", [
+    ("", "y b b\n", [[2, 2]]),
+    ("-i lines", "b b\n", [[2, 2]]),
+    ("--keep-empty", "\nb b\n", [[0, 0], [2, 2]]),
+    ("--delimiter=, --header=yes", "k,v\ny,B b\n", [[2, 2]]),
+    ("--text-from=v", '{"v": "b é"}\n', [[1, 2]]),
+    ("-i lines --encoding=latin1", b"\xe9\n", [[0, 1]]),
+])
+def test_input_may_have_a_layout_of_its_own(seqgram, options, text, rows):
+    seqgram("-n1", "--lowercase", "-i", "auto" if "text" in options else "table", "--delimiter= ",
+            "--save-settings=saved", seqgram.write("train", "x a b\ny b é\n"))
+    assert seqgram.matrix("--settings=saved", *options.split(), stdin=text) == rows
+    seqgram("--settings=saved", *options.split(), "--save-settings=again", stdin=text)
+    assert (seqgram.folder / "again").read_text() == (seqgram.folder / "saved").read_text()
+
+
+@pytest.fixture
+def normalised(seqgram):
+    """Settings whose columns have the norms 2.25 and 3.5625."""
+    seqgram("-N", "--split=chars", "--save-settings=saved", seqgram.write("train", "car\ncart\n"))
+    return (seqgram.folder / "saved").read_text()
+
+
+def test_saved_norms_are_what_is_used(seqgram, normalised):
+    """With its checksum made to fit, a norm four times as great halves its column."""
+    head = normalised.replace("norm = 2.25", "norm = 9").split("norms-checksum")[0]
+    entries = [line.partition(" = ") for line in head.splitlines()[2:]]
+    summed = "".join(f"{key}\0{'' if key == 'train' else value}\0" for key, _, value in entries)
+    columns = struct.pack("7I", 0, 1, 2, 0, 1, 2, 3) + struct.pack("4Q", 3, 0, 7, 0)
+    crc = zlib.crc32(summed.encode() + columns)
+    seqgram.write("saved", f"{head}norms-checksum = crc32 {crc:08x}\nend\n")
+    assert seqgram.matrix("--settings=saved", "--shard=2/2", stdin="cat\ncar\n")[0][0] == 0.5
+
+
+@pytest.mark.parametrize("old, new, decay, warned", [
+    ("\n", "\r\n# a note\r\n", 0.5, False), ("= train", "= ./train", 0.5, False),
+    ("lambda = 0.5", "lambda = 1", 1, True), ("norm = 2.25", "norm = 2.26", 0.5, True),
+    ("norm = 2.25\n", "", 0.5, True), ("norm = 2.25", "norm = x", 0.5, True),
+    ("norms-checksum", "# ", 0.5, True), ("end\n", "max-gaps = 0\nend\n", 0, True),
+])
+def test_edited_settings_give_no_wrong_norm(seqgram, normalised, old, new, decay, warned):
+    seqgram.write("saved", normalised.replace(old, new))
+    run = seqgram("--settings=saved", stdin="car\n")
+    car, cart = 2 + decay**2, 3 + 2 * decay**2 + decay**4
+    assert [*map(float, run.stdout.split())] == pytest.approx([1, math.sqrt(car / cart)])
+    assert ("norms are computed again" in run.stderr) == warned
+
+
+def test_norms_beyond_a_double_are_saved_exactly(seqgram):
+    options = ["-N", "-kcombined", "--normalize-factors", "-n300", "-l1", "-f1,1", "--split=chars"]
+    seqgram(*options, "--save-settings=saved", seqgram.write("train", "a" * 700 + "\n"))
+    assert len(re.findall(r"^norm = \S+ \d+$", (seqgram.folder / "saved").read_text(), re.M)) == 2
+    assert seqgram.matrix("--settings=saved", stdin="a" * 301) == [[pytest.approx(1, rel=1e-12)]]

@@ -49,21 +49,24 @@ static InputOptions draw_options(uint64_t *choices) {
     static const char *const columns[] = {NULL, "1", "2", "class"};
     static const char *lists[] = {"2", "1", "lemma", "text"};
     InputOptions options = {.memory = 8 << 20};
-    options.format = (InputFormat)seldom_one_of(choices, INPUT_FASTA + 1);
-    options.split = (Split)seldom_one_of(choices, SPLIT_BYTES + 1);
+    FileLayout *layout = &options.inputs.layout;
+    layout->format = (InputFormat)seldom_one_of(choices, INPUT_FORMAT_COUNT);
+    layout->split = (Split)seldom_one_of(choices, SPLIT_BYTES + 1);
     options.unit = (Unit)seldom_one_of(choices, UNIT_DOCUMENT + 1);
-    options.header = (Header)seldom_one_of(choices, HEADER_NO + 1);
-    options.delimiter = "\0 ,\t"[seldom_one_of(choices, 4)];
-    options.encoding = encodings[seldom_one_of(choices, 5)];
-    options.label_from = columns[seldom_one_of(choices, 4)];
-    options.id_from = seldom(choices) ? "1" : NULL;
+    layout->header = (Header)seldom_one_of(choices, HEADER_NO + 1);
+    layout->delimiter = "\0 ,\t"[seldom_one_of(choices, 4)];
+    layout->separator = seldom(choices) ? '/' : '\0';
+    layout->encoding = encodings[seldom_one_of(choices, 5)];
+    layout->label_from = columns[seldom_one_of(choices, 4)];
+    layout->id_from = seldom(choices) ? "1" : NULL;
     options.factors = (TextList){lists, seldom_one_of(choices, 4)};
-    options.text_from = (TextList){draw(choices, 2) ? lists + 3 : lists, seldom(choices)};
+    layout->text_from = (TextList){draw(choices, 2) ? lists + 3 : lists, seldom(choices)};
     options.sentence_end = seldom(choices) ? "." : NULL;
     options.keep_punctuation = seldom(choices);
-    options.keep_empty = seldom(choices);
+    layout->keep_empty = seldom(choices);
     options.lowercase = draw(choices, 2);
     options.single_factor = draw(choices, 2);
+    options.train.layout = *layout;
     return options;
 }
 
@@ -92,8 +95,8 @@ static void check_factor(const Corpus *corpus, const Factor *factor, bool bytes)
     for (Symbol symbol = 0; symbol < vocabulary->count; symbol++) {
         const char *text = vocabulary_text(vocabulary, symbol);
         size_t length = vocabulary_length(vocabulary, symbol);
-        REQUIRE(length > 0 && strlen(text) == length);
-        REQUIRE(bytes ? length == 1 : !u8_check((const uint8_t *)text, length));
+        REQUIRE(bytes ? length == 1 || !corpus->characters
+                      : !u8_check((const uint8_t *)text, length));
     }
     const SymbolVectors *vectors = &factor->vectors;
     for (size_t row = 0; row < vectors->count; row++) {
@@ -118,7 +121,7 @@ static void check_side(const Corpus *corpus, Span side) {
 static void check_corpus(const Corpus *corpus, Sides sides, const InputOptions *options) {
     REQUIRE(corpus->factor_count > 0);
     for (size_t d = 0; d < corpus->factor_count; d++)
-        check_factor(corpus, &corpus->factors[d], options->split == SPLIT_BYTES);
+        check_factor(corpus, &corpus->factors[d], options->inputs.layout.split == SPLIT_BYTES);
     check_side(corpus, sides.rows);
     check_side(corpus, sides.columns);
     REQUIRE(corpus->documents[corpus->document_count - 1].tokens.end == corpus->token_count);
@@ -146,10 +149,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char vectors[sizeof second.path + 2];
     snprintf(vectors, sizeof vectors, "1=%s", second.path);
     const char *paths[] = {input.path, second.path, vectors};
-    options.inputs = (TextList){paths, 1};
-    options.train = (TextList){paths + 1, use == 1};
+    options.inputs.paths = (TextList){paths, 1};
+    options.train.paths = (TextList){paths + 1, use == 1};
     options.vectors = (TextList){paths + 2, use == 2};
-    options.labels = use == 3 ? second.path : NULL;
+    options.inputs.labels = use == 3 ? second.path : NULL;
     options.stop_words = use == 4 ? second.path : NULL;
 
     Sides sides;

@@ -18,11 +18,14 @@
 #define LIST(...)                                                                                  \
     { (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})) }
 #define DEFAULTS                                                                                   \
-    { .format = INPUT_AUTO }
+    { .layout.format = INPUT_AUTO }
 
 typedef struct {
     const char *text, *expected;
-    InputOptions options;
+    struct {
+        FileLayout layout;
+        InputOptions options;
+    } given;
 } Case;
 
 static inline void spell(Buffer *out, const char *before, const char *text, const char *after) {
@@ -59,8 +62,8 @@ static inline void check_case(const Case *test) {
     ck_assert_int_ge(descriptor, 0);
     size_t length = strlen(test->text);
     ck_assert(write(descriptor, test->text, length) == (ssize_t)length && close(descriptor) == 0);
-    InputOptions options = test->options;
-    options.inputs = (TextList)LIST(path);
+    InputOptions options = test->given.options;
+    options.inputs = (InputSide){LIST(path), test->given.layout, .labels = NULL};
     options.memory = 64 << 20;
     Buffer out = {0};
     Corpus corpus = {0};

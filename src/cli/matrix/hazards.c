@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <float.h>
+#include <limits.h>
 
 /* At C = 1, LIBSVM predicts one class once the values are around 0.01. */
 static const double tiny_mean = 0.02;
@@ -47,6 +48,18 @@ void warn_of_tiny_values(const Sheet *sheet, const Wide *self_kernels, const Rep
                "the mean K(x,x) of the %zu documents is only %s, so at the default C an SVM will "
                "predict one class; use --normalize",
                count, wide_text(mean, 2).text);
+}
+
+/* Two classes share one weight for each feature. */
+void warn_of_huge_model(const Sheet *sheet, size_t features, const Reporter *reporter) {
+    const Classes *classes = sheet->classes;
+    size_t count = classes->scheme == CLASSES_POSITIVE ? 2 : classes->column_count;
+    if (count > 2 && features > INT_MAX / count)
+        report(reporter, REPORT_WARNING,
+               "%zu features for each of %zu classes are over 2^31 weights, at which LIBLINEAR's "
+               "classifiers crash; lower the order or --max-gaps, or train a class at a time with "
+               "--positive",
+               features, count);
 }
 
 /* No value exceeds the greatest K(x,x), but only a square matrix is sure to hold that. */

@@ -3,9 +3,7 @@
 #include "cli/forecast.h"
 #include "cli/matrix/hazards.h"
 #include "cli/outputs.h"
-#include "cli/paths.h"
 #include "cli/settings.h"
-#include "cli/validate.h"
 #include "cli/values.h"
 #include "cli/watcher.h"
 #include "output/tables.h"
@@ -17,11 +15,10 @@ typedef struct {
     const Format *format;
     Reporter reporter;
     Outputs outputs;
-    Buffer saved_settings;
+    SettingsText saved_settings;
     Progress progress;
     Watcher watcher;
-    Corpus corpus;
-    Sides sides;
+    Documents documents;
     Classes classes;
     GramJob job;
     Sheet sheet;
@@ -30,9 +27,9 @@ typedef struct {
     FeatureRows *feature_rows;
     Explanation explanation;
     Writer writer;
-} Run;
+} MatrixRun;
 
-static Stream *stream_of(Run *run, OutputRole role) {
+static Stream *stream_of(MatrixRun *run, OutputRole role) {
     return run->request->outputs[role] ? &run->outputs.streams[role] : NULL;
 }
 
@@ -45,7 +42,7 @@ static ProgressStyle progress_style(const Request *request, const Sink *sink) {
 }
 
 /* All that can be found wrong without reading the documents is found here. */
-static bool begin(Run *run, Error *error) {
+static bool begin(MatrixRun *run, Error *error) {
     const Request *request = run->request;
     const Stream *settings = stream_of(run, OUTPUT_SETTINGS);
     if (!outputs_locate(&run->outputs, request, &run->reporter, error) ||
@@ -63,28 +60,27 @@ static bool begin(Run *run, Error *error) {
     return watcher_start(&run->watcher, error);
 }
 
-static bool read_documents(Run *run, const Settings *settings, Error *error) {
+static bool read_documents(MatrixRun *run, const Settings *settings, Error *error) {
     const Request *request = run->request;
-    if (is_standard_input(request->input.inputs.items[0]) && isatty(STDIN_FILENO))
-        report(&run->reporter, REPORT_NOTE,
-               "reading documents from the terminal; end with Ctrl-D, or see seqgram --help");
-    if (!input_read(&request->input, &run->reporter, &run->corpus, &run->sides, error) ||
-        !validate_factor_count(request, run->corpus.factor_count, error) ||
-        !classes_map(&run->classes, &run->corpus, run->sides, request->positive, error) ||
+    if (!documents_read(&run->documents, request, &run->reporter, error) ||
+        !classes_map(&run->classes, &run->documents.corpus, run->documents.sides, request->positive,
+                     error) ||
         !settings_check_columns(settings, &run->classes, error))
         return false;
     run->sheet = (Sheet){
-        .corpus = &run->corpus,
+        .corpus = &run->documents.corpus,
         .classes = &run->classes,
-        .sides = run->sides,
-        .rows = gram_shard(&run->corpus, run->sides.rows, request->shard, request->shard_count),
+        .sides = run->documents.sides,
+        .rows = gram_shard(&run->documents.corpus, run->documents.sides.rows, request->shard,
+                           request->shard_count),
         .precision = request->precision,
         .fits_float = request->kernel.normalize,
     };
     run->job = (GramJob){
-        .corpus = &run->corpus,
+        .corpus = &run->documents.corpus,
         .kernel = &request->kernel,
-        .columns = run->sides.columns,
+        .columns = run->documents.sides.columns,
+        .norms = settings_norms(settings, &run->documents, &request->kernel, &run->reporter),
         .engine = request->engine,
         .isa = request->isa,
         .threads = request->threads,
@@ -96,18 +92,18 @@ static bool read_documents(Run *run, const Settings *settings, Error *error) {
 }
 
 static bool encode_block(void *context, size_t worker, const RowBlock *block, Error *error) {
-    Run *run = context;
+    MatrixRun *run = context;
     return writer_encode(&run->writer, worker, block, error);
 }
 
 static bool commit_block(void *context, size_t worker, const RowBlock *block, Error *error) {
-    Run *run = context;
+    MatrixRun *run = context;
     if (block->rows.end == run->sheet.rows.end)
         watcher_let_pipe_close(&run->watcher);
     return writer_commit(&run->writer, worker, block, error);
 }
 
-static bool write_rows(Run *run, Error *error) {
+static bool write_rows(MatrixRun *run, Error *error) {
     const RowConsumer consumer = {encode_block, commit_block, run};
     if (span_size(run->sheet.rows) == 0)
         watcher_let_pipe_close(&run->watcher);
@@ -118,13 +114,13 @@ static bool write_rows(Run *run, Error *error) {
            writer_end(&run->writer, error);
 }
 
-static bool announce(Run *run, GramEstimate work, double values, Error *error) {
+static bool announce(MatrixRun *run, GramEstimate work, double values, Error *error) {
     Forecast forecast = {work, values, stream_of(run, OUTPUT_MAIN)->gzip};
     forecast_report(&forecast, run->request, &run->sheet, &run->reporter);
     return !run->request->dry_run || forecast_print(&forecast, run->request, &run->sheet, error);
 }
 
-static bool review_rows(Run *run, const Wide *self_kernels, Error *error) {
+static bool review_rows(MatrixRun *run, const Wide *self_kernels, Error *error) {
     Stream *index = stream_of(run, OUTPUT_INDEX);
     warn_of_zero_rows(&run->sheet, self_kernels, &run->reporter);
     if (run->format->labelled && !run->request->kernel.normalize)
@@ -132,8 +128,9 @@ static bool review_rows(Run *run, const Wide *self_kernels, Error *error) {
     return !index || write_index(index, &run->sheet, self_kernels, error);
 }
 
-static bool make_matrix(Run *run, Error *error) {
-    double values = (double)span_size(run->sheet.rows) * (double)span_size(run->sides.columns);
+static bool make_matrix(MatrixRun *run, Error *error) {
+    double values =
+        (double)span_size(run->sheet.rows) * (double)span_size(run->documents.sides.columns);
     if (!gram_plan(run->columns, run->sheet.rows, &run->reporter, &run->gram, error) ||
         !announce(run, gram_estimate(run->gram), values, error))
         return false;
@@ -147,7 +144,7 @@ static bool make_matrix(Run *run, Error *error) {
            review_rows(run, self_kernels, error) && write_rows(run, error);
 }
 
-static bool make_features(Run *run, Error *error) {
+static bool make_features(MatrixRun *run, Error *error) {
     if (!feature_rows_plan(&run->job, run->sheet.rows, &run->feature_rows, error))
         return false;
     FeatureRows *rows = run->feature_rows;
@@ -163,14 +160,15 @@ static bool make_features(Run *run, Error *error) {
     if (!feature_rows_prepare(rows, error))
         return false;
     report(&run->reporter, REPORT_DETAIL, "%zu features", feature_rows_count(rows));
+    warn_of_huge_model(&run->sheet, feature_rows_count(rows), &run->reporter);
     Stream *names = stream_of(run, OUTPUT_FEATURE_NAMES);
-    return (!names || write_feature_names(names, &run->corpus, rows, error)) &&
+    return (!names || write_feature_names(names, &run->documents.corpus, rows, error)) &&
            write_rows(run, error) && review_rows(run, feature_rows_self_kernels(rows), error);
 }
 
-static bool make_explanation(Run *run, Error *error) {
+static bool make_explanation(MatrixRun *run, Error *error) {
     const Request *request = run->request;
-    Span rows = run->sides.rows, columns = run->sides.columns;
+    Span rows = run->documents.sides.rows, columns = run->documents.sides.columns;
     if (request->explain_row > span_size(rows) || request->explain_column > span_size(columns))
         return REFUSE(request->arguments, OPT_EXPLAIN, error,
                       "the matrix is only %zu x %zu; choose an entry inside it", span_size(rows),
@@ -183,7 +181,7 @@ static bool make_explanation(Run *run, Error *error) {
     return write_explanation(stream_of(run, OUTPUT_MAIN), &run->sheet, &run->explanation, error);
 }
 
-static bool compute(Run *run, Error *error) {
+static bool compute(MatrixRun *run, Error *error) {
     if (!columns_new(&run->job, &run->columns, error))
         return false;
     if (run->request->explain_row)
@@ -191,16 +189,18 @@ static bool compute(Run *run, Error *error) {
     return run->format->sparse ? make_features(run, error) : make_matrix(run, error);
 }
 
-static bool finish(Run *run, Error *error) {
+static bool finish(MatrixRun *run, Error *error) {
     Stream *settings = stream_of(run, OUTPUT_SETTINGS);
-    if (settings && (!settings_record_columns(&run->saved_settings, &run->classes, error) ||
-                     !stream_drain(settings, &run->saved_settings, error)))
+    if (settings && (!columns_fit(run->columns, error) ||
+                     !settings_record_columns(&run->saved_settings, run->request, &run->documents,
+                                              &run->classes, columns_norms(run->columns), error) ||
+                     !stream_drain(settings, &run->saved_settings.text, error)))
         return false;
     watcher_stop(&run->watcher, true);
     return outputs_publish(&run->outputs, error);
 }
 
-static void release(Run *run) {
+static void release(MatrixRun *run) {
     watcher_stop(&run->watcher, false);
     outputs_release(&run->outputs);
     writer_free(&run->writer);
@@ -209,18 +209,19 @@ static void release(Run *run) {
     gram_free(run->gram);
     columns_free(run->columns);
     classes_free(&run->classes);
-    corpus_free(&run->corpus);
-    buffer_free(&run->saved_settings);
+    corpus_free(&run->documents.corpus);
+    buffer_free(&run->saved_settings.text);
 }
 
 static bool run_request(const Request *request, const Settings *settings, Console *console,
                         Error *error) {
-    Run run = {.request = request,
-               .format = request->format->format,
-               .reporter = console_reporter(console),
-               .watcher.console = console};
+    MatrixRun run = {.request = request,
+                     .format = request->format->format,
+                     .reporter = console_reporter(console),
+                     .watcher.console = console};
     bool ok = begin(&run, error) && read_documents(&run, settings, error) && compute(&run, error) &&
-              (request->dry_run || finish(&run, error));
+              (request->dry_run ? documents_print_plans(&run.documents, request, error)
+                                : finish(&run, error));
     release(&run);
     return ok;
 }
@@ -228,6 +229,10 @@ static bool run_request(const Request *request, const Settings *settings, Consol
 bool run_matrix(Arguments *arguments, Console *console, Error *error) {
     Settings settings = {0};
     Request request;
-    return settings_load(&settings, arguments, error) && request_make(&request, arguments, error) &&
-           run_request(&request, &settings, console, error);
+    bool ok = settings_load(&settings, arguments, error) &&
+              request_make(&request, arguments, error) &&
+              settings_apply(&settings, &request, error) &&
+              run_request(&request, &settings, console, error);
+    settings_free(&settings);
+    return ok;
 }

@@ -1,60 +1,67 @@
-/* CoNLL-U, the format of Universal Dependencies. */
-#include "input/factors.h"
+/* CoNLL-U, the format of Universal Dependencies, and CoNLL-U Plus, which names its own columns. */
 #include "input/format/outline.h"
 #include "input/format/readers.h"
+#include "input/format/tokens.h"
+
+typedef struct {
+    Outline outline;
+    size_t id, form, lemma; /* columns, or NO_COLUMN */
+    bool lemma_chosen;
+} Treebank;
 
 /* A range such as 3-4 spans words that follow, and 5.1 is an empty node. */
-static bool is_range_or_empty_node(Slice id) {
+bool is_conllu_range_or_empty_node(Slice id) {
     Slice first, second;
     size_t number;
     return (slice_cut(id, '-', &first, &second) || slice_cut(id, '.', &first, &second)) &&
            slice_to_count(first, &number) && slice_to_count(second, &number);
 }
 
-bool looks_like_conllu(Source preview) {
-    for (Slice line; source_next(&preview, &line);) {
-        line = slice_trim(line);
-        if (!line.length || line.bytes[0] == '#')
-            continue;
-        Slice fields[CONLLU_COLUMNS];
-        return slice_fields(line, '\t', fields, CONLLU_COLUMNS) == CONLLU_COLUMNS &&
-               (slice_equal(fields[0], SLICE("1")) || is_range_or_empty_node(fields[0]));
-    }
-    return false;
-}
-
-static bool read_word(Outline *outline, Slice line) {
-    Reading *reading = outline->reading;
-    Slice fields[CONLLU_COLUMNS];
-    size_t count = slice_fields(line, '\t', fields, CONLLU_COLUMNS), number;
-    if (count != CONLLU_COLUMNS)
-        return FAIL_HERE(&reading->source,
-                         "%zu column%s, but CoNLL-U has 10, split by tabs; mend the line, or give "
-                         "-i tokens",
-                         count, count == 1 ? "" : "s");
-    if (is_range_or_empty_node(fields[0]))
+static bool read_word(Treebank *bank, Slice line) {
+    Reading *reading = bank->outline.reading;
+    Slice fields[MAX_FACTORS];
+    size_t count = tokens_split(line, '\t', fields), wanted = reading->plan->dialect.columns,
+           number = 0;
+    if (count != wanted)
+        return ADVISE_HERE(reading->source, REMEDY_MEND_OR_TOKENS,
+                           "%zu column%s, but CoNLL-U has %zu, split by tabs", count,
+                           count == 1 ? "" : "s", wanted);
+    if (bank->id != NO_COLUMN && is_conllu_range_or_empty_node(fields[bank->id]))
         return true;
-    if (!slice_to_count(fields[0], &number))
-        return FAIL_HERE(&reading->source,
-                         "'%.*s' is not a word's number; mend the line, or give -i tokens",
-                         SHOWN(fields[0]));
-    if (number == 1 && !outline_end_sentence(outline)) /* even if the blank line was lost */
+    if (bank->id != NO_COLUMN && !slice_to_count(fields[bank->id], &number))
+        return ADVISE_HERE(reading->source, REMEDY_MEND_OR_TOKENS, "'%.*s' is not a word's number",
+                           SHOWN(fields[bank->id]));
+    if (number == 1 && !outline_end_sentence(&bank->outline)) /* even if the blank line was lost */
         return false;
-    if (slice_equal(fields[CONLLU_LEMMA], SLICE("_"))) {
-        reading->missing_lemmas += !slice_equal(fields[CONLLU_FORM], SLICE("_"));
-        fields[CONLLU_LEMMA] = fields[CONLLU_FORM];
+    if (bank->lemma_chosen && slice_equal(fields[bank->lemma], SLICE("_"))) {
+        reading_note(reading, ODD_MISSING_LEMMA, reading->source->line,
+                     !slice_equal(fields[bank->form], SLICE("_")));
+        fields[bank->lemma] = fields[bank->form];
     }
-    return outline_token(outline) && reading_add_columns(reading, fields, CONLLU_FORM);
+    return outline_token(&bank->outline) &&
+           builder_add_columns(reading->builder, fields, bank->form);
 }
 
 bool read_conllu(Reading *reading) {
-    Outline outline = outline_start(reading);
-    bool ok = factors_of_conllu(reading);
-    for (Slice line; ok && reading_next_line(reading, &line);) {
+    CorpusBuilder *builder = reading->builder;
+    const char *names = reading->plan->column_names;
+    Treebank bank = {outline_start(reading), find_named_column(names, SLICE("id")),
+                     find_named_column(names, SLICE("form")),
+                     find_named_column(names, SLICE("lemma")), false};
+    bool ok = builder_shape(
+        builder, (TokenShape){INPUT_CONLLU, reading->plan->dialect.columns, false, names});
+    for (size_t d = 0; d < builder->corpus->factor_count; d++)
+        bank.lemma_chosen |= builder->picks[d] == bank.lemma && bank.form != NO_COLUMN;
+    if (bank.form == NO_COLUMN)
+        bank.form = builder->picks[0];
+    for (Slice line; ok && source_next(reading->source, &line);) {
         line = slice_trim(line);
-        ok = !line.length           ? outline_blank(&outline)
-             : line.bytes[0] == '#' ? outline_comment(&outline, line)
-                                    : read_word(&outline, line);
+        /* Where the form comes first, it may be '#'. */
+        bool comment =
+            slice_starts(line, SLICE("#")) && (bank.id == 0 || !slice_starts(line, SLICE("#\t")));
+        ok = !line.length ? outline_blank(&bank.outline)
+             : comment    ? outline_comment(&bank.outline, line)
+                          : read_word(&bank, line);
     }
-    return ok && outline_finish(&outline);
+    return ok && outline_finish(&bank.outline);
 }

@@ -1,13 +1,10 @@
 /* A line is a document. As in fastText, a word anywhere in it may be __label__X. */
-#include "input/factors.h"
 #include "input/format/readers.h"
-#include "input/text/split.h"
 #include "input/text/unicode.h"
 
 #define LABEL_PREFIX SLICE("__label__")
 
-/* Where the first label starts, or the length of the text if there is none. */
-static size_t find_label(Slice text) {
+size_t find_fasttext_label(Slice text) {
     for (size_t at = 0; at < text.length; at++) {
         const char *found = memchr(text.bytes + at, '_', text.length - at);
         if (!found)
@@ -21,17 +18,10 @@ static size_t find_label(Slice text) {
     return text.length;
 }
 
-bool looks_like_fasttext(Source preview) {
-    for (Slice line; source_next(&preview, &line);)
-        if (slice_trim(line).length)
-            return find_label(line) < line.length;
-    return false;
-}
-
 static bool read_line(Reading *reading, Slice rest) {
     Symbol label = NO_SYMBOL;
-    for (size_t at; (at = find_label(rest)) < rest.length;) {
-        if (!split_text(reading, slice_part(rest, 0, at)))
+    for (size_t at; (at = find_fasttext_label(rest)) < rest.length;) {
+        if (!split_text(&reading->splitter, slice_part(rest, 0, at)))
             return false;
         rest = slice_from(rest, at + LABEL_PREFIX.length);
         bool ascii;
@@ -39,22 +29,21 @@ static bool read_line(Reading *reading, Slice rest) {
         Slice name = slice_part(rest, 0, unicode_measure_run(rest, &ascii, &space));
         rest = slice_from(rest, name.length + space);
         Symbol earlier = label;
-        if (!reading_label(reading, name, &label))
+        if (!builder_label(reading->builder, name, &label))
             return false;
         if (earlier != NO_SYMBOL && earlier != label)
-            return FAIL_HERE(&reading->source,
-                             "more than one label, but a row has one; keep one, or give --labels");
+            return ADVISE_HERE(reading->source, REMEDY_ONE_LABEL,
+                               "more than one label, but a row has one");
     }
-    return split_text(reading, rest) &&
-           reading_end_document(reading, reading->source.line, label, NO_SYMBOL);
+    return split_text(&reading->splitter, rest) &&
+           split_end_document(&reading->splitter, reading->source->line, label, NO_SYMBOL);
 }
 
 bool read_lines(Reading *reading) {
-    if (!factors_of_text(reading, SPLIT_WORDS))
+    if (!reading_plain_text(reading))
         return false;
-    for (Slice line; reading_next_line(reading, &line);)
-        if ((unicode_trim(line).length || reading->options->keep_empty) &&
-            !read_line(reading, line))
+    for (Slice line; next_document_line(reading, &line);)
+        if (!read_line(reading, line))
             return false;
-    return !reading->source.failed;
+    return true;
 }

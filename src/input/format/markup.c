@@ -1,5 +1,12 @@
 #include "input/format/markup.h"
 
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <unistr.h>
+
+enum { LONGEST_ESCAPE = 16 };
+
 static bool is_name_part(char c) {
     return is_letter(c) || is_digit(c) || !is_ascii(c) || c == '_' || c == '-' || c == '.' ||
            c == ':';
@@ -86,7 +93,9 @@ bool markup_comment(Slice line, Slice *key, Slice *value) {
         slice_equal_any_case(name, SLICE("newpar"))) {
         if (!rest.length)
             return true;
-        take_name(&rest); /* the "id" of "# newdoc id = X" */
+        Slice detail = take_name(&rest); /* such as the "id" of "# newdoc id = X" */
+        if (detail.length && !slice_equal_any_case(detail, SLICE("id")))
+            key->length = (size_t)(detail.bytes - name.bytes) + detail.length;
     }
     if (!name.length || !take_prefix(&rest, SLICE("=")))
         return false;
@@ -94,27 +103,45 @@ bool markup_comment(Slice line, Slice *key, Slice *value) {
     return true;
 }
 
-static size_t unescape_first(Slice text, char *meaning) {
-    static const struct {
-        const char *escape;
-        char meaning;
-    } escapes[] = {
-        {"&amp;", '&'},  {"&lt;", '<'},   {"&gt;", '>'},  {"&apos;", '\''},
-        {"&quot;", '"'}, {"&#124;", '|'}, {"&#91;", '['}, {"&#93;", ']'},
-        {"&bar;", '|'},  {"&bra;", '['},  {"&ket;", ']'},
-    };
-    *meaning = text.bytes[0];
-    for (size_t i = 0; *meaning == '&' && i < sizeof escapes / sizeof *escapes; i++)
-        if (slice_starts(text, slice_of(escapes[i].escape))) {
-            *meaning = escapes[i].meaning;
-            return strlen(escapes[i].escape);
-        }
-    return 1;
+/* The character that "&name;" stands for, or 0. */
+static ucs4_t entity_meaning(Slice name) {
+    static const char *const names[] = {"amp", "lt", "gt", "apos", "quot", "bar", "bra", "ket"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (slice_equal(name, slice_of(names[i])))
+            return (ucs4_t) "&<>'\"|[]"[i];
+    if (name.length < 2 || name.bytes[0] != '#')
+        return 0;
+    bool hex = name.bytes[1] == 'x';
+    const char *digits = name.bytes + 1 + hex; /* the semicolon ends them */
+    if (strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789") != name.length - 1 - hex)
+        return 0;
+    unsigned long code = strtoul(digits, NULL, hex ? 16 : 10);
+    return code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : (ucs4_t)code;
 }
 
-Slice markup_unescape(Slice text, Buffer *room) {
+/* No character is longer than its escape, so the room for the text is enough. */
+static Slice unescape(Slice text, Buffer *room) {
     size_t begin = room->length;
-    while (text.length)
-        text = slice_from(text, unescape_first(text, &room->bytes[room->length++]));
+    while (text.length) {
+        Slice name, rest, start = slice_part(text, 1, smaller(text.length, LONGEST_ESCAPE));
+        ucs4_t meaning =
+            text.bytes[0] == '&' && slice_cut(start, ';', &name, &rest) ? entity_meaning(name) : 0;
+        if (meaning)
+            room->length += (size_t)u8_uctomb((uint8_t *)room->bytes + room->length, meaning, 4);
+        else
+            room->bytes[room->length++] = text.bytes[0];
+        text = slice_from(text, meaning ? name.length + 2 : 1);
+    }
     return slice_from(slice_of_buffer(room), begin);
+}
+
+bool markup_unescape(Slice whole, Slice *parts, size_t count, Buffer *room) {
+    if (!slice_has(whole, '&'))
+        return true;
+    room->length = 0;
+    if (!buffer_reserve(room, whole.length))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        parts[i] = unescape(parts[i], room);
+    return true;
 }

@@ -15,11 +15,12 @@ bool markup_tag(Slice line, Tag *tag);
 /* The value, still escaped; empty if the tag has no such attribute. */
 Slice markup_attribute(const Tag *tag, Slice name);
 
-/* "# key = value", or "# newdoc" and "# newpar", whose value is empty. */
+/* "# key = value", or "# newdoc" and "# newpar", whose value is empty. The key of
+ * "# newdoc id = X" is "newdoc", but that of "# newdoc title = X" has both words. */
 bool markup_comment(Slice line, Slice *key, Slice *value);
 
-/* Replaces XML's and Moses's escapes. The result is appended to `room`, which must have space for
- * as many bytes as `text` has. */
-Slice markup_unescape(Slice text, Buffer *room);
+/* Replaces XML's and Moses's escapes in the parts of `whole`, which may then lie in `room`. False
+ * means that memory ran out. */
+MUST_CHECK bool markup_unescape(Slice whole, Slice *parts, size_t count, Buffer *room);
 
 #endif

@@ -4,11 +4,11 @@
 
 enum { LONG_SENTENCE = 100 };
 
-static const Part no_part = {0, NO_SYMBOL, NO_SYMBOL};
+static const Passage no_part = {0, NO_SYMBOL, NO_SYMBOL};
 
 Outline outline_start(Reading *reading) {
     return (Outline){.reading = reading,
-                     .by_document = reading->options->unit == UNIT_DOCUMENT,
+                     .by_document = reading->builder->options->unit == UNIT_DOCUMENT,
                      .document = no_part,
                      .sentence = no_part,
                      .coming = no_part};
@@ -26,24 +26,26 @@ static bool is_sentence(const Tag *tag) {
 }
 
 static bool is_newdoc(Slice key) {
-    return slice_equal_any_case(key, SLICE("newdoc"));
+    static const char *const keys[] = {"newdoc", "newdoc_id", NULL};
+    return slice_among(key, keys);
 }
 
-bool outline_heeds(const Reading *reading, Slice line) {
+bool outline_heeds(const FileLayout *layout, Slice line) {
     Tag tag;
     Slice key, value;
     if (markup_tag(line, &tag))
         return is_sentence(&tag) || mark_of(&tag);
     return markup_comment(line, &key, &value) &&
-           (is_newdoc(key) || slice_equal_any_case(key, reading_label_key(reading)));
+           (is_newdoc(slice_take_word(&(Slice){key.bytes, key.length})) ||
+            slice_equal_any_case(key, label_key(layout)));
 }
 
-static bool add_row(Outline *outline, Part part) {
-    return reading_end_document(outline->reading, part.line, part.label, part.id);
+static bool add_row(Outline *outline, Passage part) {
+    return builder_end_document(outline->reading->builder, part.line, part.label, part.id);
 }
 
 static size_t this_line(const Outline *outline) {
-    return outline->reading->source.line;
+    return outline->reading->source->line;
 }
 
 static Symbol tag_label(const Outline *outline) {
@@ -51,18 +53,18 @@ static Symbol tag_label(const Outline *outline) {
 }
 
 bool outline_end_sentence(Outline *outline) {
-    Part sentence = outline->sentence;
+    Passage sentence = outline->sentence;
     if (!sentence.line)
         return true;
     outline->sentence = no_part;
-    return outline->by_document ? reading_end_sentence(outline->reading)
+    return outline->by_document ? builder_end_sentence(outline->reading->builder)
                                 : add_row(outline, sentence);
 }
 
 static bool end_document(Outline *outline) {
     if (!outline_end_sentence(outline))
         return false;
-    Part document = outline->document;
+    Passage document = outline->document;
     if (document.line && !outline->document_sentences && document.label == NO_SYMBOL) {
         document.label = outline->coming.label;
         outline->coming = no_part;
@@ -90,22 +92,21 @@ bool outline_start_document(Outline *outline, Mark mark) {
 }
 
 static bool label_document(Outline *outline, Symbol label) {
-    Part *document = &outline->document;
+    Passage *document = &outline->document;
     if (label == NO_SYMBOL || outline->label_from_mark)
         return true;
     if (document->label == NO_SYMBOL)
         document->label = label;
-    const Vocabulary *labels = &outline->reading->corpus->labels;
+    const Vocabulary *labels = &outline->reading->builder->corpus->labels;
     return label == document->label ||
-           FAIL_HERE(&outline->reading->source,
-                     "the labels '%.60s' and '%.60s' are in one document; start each document with "
-                     "'# newdoc', or give --unit=sentence",
-                     vocabulary_text(labels, document->label), vocabulary_text(labels, label));
+           ADVISE_HERE(outline->reading->source, REMEDY_MARK_DOCUMENTS,
+                       "the labels '%.60s' and '%.60s' are in one document",
+                       vocabulary_text(labels, document->label), vocabulary_text(labels, label));
 }
 
 /* A comment at the head of a document labels all of it, unless later sentences have their own. */
 static void label_sentence(Outline *outline) {
-    Part *sentence = &outline->sentence, *document = &outline->document;
+    Passage *sentence = &outline->sentence, *document = &outline->document;
     bool first = !outline->document_sentences;
     if (sentence->label != NO_SYMBOL) {
         document->label = first && outline->mark ? sentence->label : NO_SYMBOL;
@@ -116,14 +117,14 @@ static void label_sentence(Outline *outline) {
     bool inherited = by_tag ? outline->tags[outline->tag_count - 1].around_sentences
                             : sentence->label != NO_SYMBOL;
     if (inherited && !first)
-        reading_tally(outline->reading, &outline->reading->inherited_labels, sentence->line, 1);
+        reading_note(outline->reading, ODD_INHERITED_LABEL, sentence->line, 1);
 }
 
 bool outline_token(Outline *outline) {
     outline->tokens++;
     if (outline->sentence.line)
         return true;
-    Part *sentence = &outline->sentence;
+    Passage *sentence = &outline->sentence;
     *sentence = outline->coming;
     outline->coming = no_part;
     if (!sentence->line)
@@ -147,7 +148,7 @@ bool outline_blank(Outline *outline) {
 
 /* A sentence with a label but no tokens keeps its row. */
 static bool add_empty_sentence(Outline *outline) {
-    Part coming = outline->coming;
+    Passage coming = outline->coming;
     bool heads_document = outline->mark && !outline->document_sentences;
     if (outline->by_document || !coming.line || heads_document)
         return true;
@@ -160,7 +161,21 @@ static bool read_label_comment(Outline *outline, Slice value) {
         return false;
     outline->blank_since = false;
     outline->coming.line = this_line(outline);
-    return reading_label(outline->reading, value, &outline->coming.label);
+    return builder_label(outline->reading->builder, value, &outline->coming.label);
+}
+
+/* "# newdoc title = X" says more of a document that is just starting, or else starts one. */
+static bool read_newdoc(Outline *outline, bool detail, Slice id) {
+    bool starting = outline->mark == MARK_NEWDOC && !outline->document_sentences;
+    bool same = starting && (detail || outline->only_details);
+    outline->only_details = detail && (!same || outline->only_details);
+    if (!same) {
+        if (!outline_start_document(outline, MARK_NEWDOC))
+            return false;
+        outline->coming.line = 0;
+    }
+    return !outline->by_document || (same && detail) ||
+           builder_id(outline->reading->builder, id, &outline->document.id);
 }
 
 bool outline_comment(Outline *outline, Slice line) {
@@ -168,16 +183,13 @@ bool outline_comment(Outline *outline, Slice line) {
     Slice key, value;
     if (!markup_comment(line, &key, &value))
         return true;
-    if (is_newdoc(key)) {
-        if (!outline_start_document(outline, MARK_NEWDOC))
-            return false;
-        outline->coming.line = 0;
-        return !outline->by_document || reading_id(reading, value, &outline->document.id);
-    }
-    if (slice_equal_any_case(key, reading_label_key(reading)))
+    Slice detail = key;
+    if (is_newdoc(slice_take_word(&detail)))
+        return read_newdoc(outline, detail.length > 0, value);
+    if (slice_equal_any_case(key, label_key(&reading->plan->layout)))
         return read_label_comment(outline, value);
     return outline->by_document || !slice_equal(key, SLICE("sent_id")) ||
-           reading_id(reading, value, &outline->coming.id);
+           builder_id(reading->builder, value, &outline->coming.id);
 }
 
 static LabelledTag name_tag(const Tag *tag) {
@@ -197,26 +209,22 @@ static void close_labelled_tag(Outline *outline, const Tag *tag) {
 }
 
 static bool read_attribute(Outline *outline, const Tag *tag, Slice name, Slice *value) {
-    Buffer *room = &outline->reading->folded;
+    Buffer *room = &outline->reading->builder->folded;
     *value = markup_attribute(tag, name);
-    room->length = 0;
-    if (!buffer_reserve(room, value->length))
-        return FAIL_MEMORY(outline->reading->error);
-    *value = markup_unescape(*value, room);
-    return true;
+    return markup_unescape(*value, value, 1, room) || FAIL_MEMORY(outline->reading->builder->error);
 }
 
 static bool open_labelled_tag(Outline *outline, const Tag *tag) {
     Reading *reading = outline->reading;
     Slice value;
     Symbol label;
-    if (!read_attribute(outline, tag, reading_label_key(reading), &value) ||
-        !reading_label(reading, value, &label))
+    if (!read_attribute(outline, tag, label_key(&reading->plan->layout), &value) ||
+        !builder_label(reading->builder, value, &label))
         return false;
     if (label == NO_SYMBOL)
         return true;
     if (outline->tag_count == MAX_LABELLED_TAGS)
-        return FAIL_HERE(&reading->source, "over %d tags with labels are open; close them",
+        return FAIL_HERE(reading->source, "over %d tags with labels are open; close them",
                          MAX_LABELLED_TAGS);
     outline->tags[outline->tag_count] = name_tag(tag);
     outline->tags[outline->tag_count++].label = label;
@@ -235,8 +243,8 @@ static bool open_tag(Outline *outline, const Tag *tag) {
         return true;
     Slice id;
     return read_attribute(outline, tag, SLICE("id"), &id) &&
-           (!id.length ||
-            reading_id(outline->reading, id, mark ? &outline->document.id : &outline->coming.id));
+           (!id.length || builder_id(outline->reading->builder, id,
+                                     mark ? &outline->document.id : &outline->coming.id));
 }
 
 bool outline_tag(Outline *outline, const Tag *tag) {
@@ -253,9 +261,9 @@ bool outline_tag(Outline *outline, const Tag *tag) {
 
 bool outline_finish(Outline *outline) {
     Reading *reading = outline->reading;
-    if (reading->source.failed)
+    if (reading->source->failed)
         return false;
-    if (outline->sentences == 1 && outline->tokens > LONG_SENTENCE)
-        reading_tally(reading, &reading->long_sentences, 1, outline->tokens);
+    if (outline->sentences == 1 && outline->tokens > LONG_SENTENCE && !*reading->plan->doubt)
+        reading_note(reading, ODD_LONG_SENTENCE, 1, outline->tokens);
     return outline_end_sentence(outline) && add_empty_sentence(outline) && end_document(outline);
 }

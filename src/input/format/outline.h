@@ -13,7 +13,7 @@ typedef enum { MARK_NONE, MARK_NEWDOC, MARK_DOCSTART, MARK_DOC, MARK_TEXT, MARK_
 typedef struct {
     size_t line; /* 0 if it has not started */
     Symbol label, id;
-} Part;
+} Passage;
 
 /* An open tag with a label. */
 typedef struct {
@@ -25,10 +25,11 @@ typedef struct {
 typedef struct {
     Reading *reading;
     bool by_document;
-    Part document, sentence;
-    Part coming;          /* what comments have said of the next sentence */
+    Passage document, sentence;
+    Passage coming;       /* what comments have said of the next sentence */
     bool blank_since;     /* since the last of those comments */
     Mark mark;            /* what started the document */
+    bool only_details;    /* such as "# newdoc title = X" */
     bool label_from_mark; /* the document's label is from its tag, so its sentences may differ */
     size_t document_sentences, sentences, tokens;
     LabelledTag tags[MAX_LABELLED_TAGS];
@@ -38,7 +39,7 @@ typedef struct {
 Outline outline_start(Reading *reading);
 
 /* Whether a comment or tag gives a label or starts or ends a sentence or document. */
-bool outline_heeds(const Reading *reading, Slice line);
+bool outline_heeds(const FileLayout *layout, Slice line);
 
 /* Each takes one line. Call outline_token before adding the token. */
 MUST_CHECK bool outline_token(Outline *outline);

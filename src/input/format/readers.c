@@ -1,46 +1,46 @@
 #include "input/format/readers.h"
 
-enum { PLAIN_TEXT = USES_SPLIT | USES_WORDS | USES_LOWERCASE };
+#include "input/text/unicode.h"
 
-static const FormatReader formats[] = {
+enum { PLAIN_TEXT = HAS_TEXT | HAS_WORDS | HAS_CASE };
+
+static const struct {
+    const char *name;
+    bool (*read)(Reading *reading);
+    unsigned traits;
+} formats[] = {
+    [INPUT_AUTO] = {"auto", NULL, ~0U},
     [INPUT_TOKENS] = {"tokens", read_tokens,
-                      USES_LOWERCASE | USES_UNIT | USES_SENTENCE_END | USES_LABEL_FROM},
-    [INPUT_CONLLU] = {"conllu", read_conllu, USES_LOWERCASE | USES_UNIT | USES_LABEL_FROM},
-    [INPUT_MOSES] = {"moses", read_moses, USES_LOWERCASE},
-    [INPUT_LINES] = {"lines", read_lines, PLAIN_TEXT | USES_KEEP_EMPTY},
-    [INPUT_TABLE] = {"table", read_table, PLAIN_TEXT | USES_LABEL_FROM | USES_COLUMNS},
+                      HAS_CASE | HAS_OUTLINE | HAS_SENTENCE_TAGS | HAS_LABEL_KEY},
+    [INPUT_CONLLU] = {"conllu", read_conllu, HAS_CASE | HAS_OUTLINE | HAS_LABEL_KEY},
+    [INPUT_MOSES] = {"moses", read_moses, HAS_CASE | HAS_SEPARATOR | HAS_LINE_DOCUMENTS},
+    [INPUT_LINES] = {"lines", read_lines, PLAIN_TEXT | HAS_LINE_DOCUMENTS},
+    [INPUT_TABLE] = {"table", read_table, PLAIN_TEXT | HAS_LABEL_KEY | HAS_FIELDS | HAS_CELLS},
+    [INPUT_JSONL] = {"jsonl", read_jsonl, PLAIN_TEXT | HAS_LABEL_KEY | HAS_FIELDS},
     [INPUT_FILES] = {"files", read_file, PLAIN_TEXT},
-    [INPUT_FASTA] = {"fasta", read_fasta, USES_SPLIT | USES_LABEL_FROM},
+    [INPUT_FASTA] = {"fasta", read_fasta, HAS_TEXT | HAS_LABEL_KEY},
+    [INPUT_FASTQ] = {"fastq", read_fastq, HAS_TEXT | HAS_LABEL_KEY},
 };
 
-const FormatReader *format_of(InputFormat format) {
-    return &formats[format];
+unsigned input_format_traits(InputFormat format) {
+    return formats[format].traits;
 }
 
-const char *format_unusable_option(const InputOptions *options, unsigned usable) {
-    const struct {
-        const char *name;
-        bool given;
-        unsigned need;
-    } uses[] = {
-        {"--split", options->split != SPLIT_DEFAULT, USES_SPLIT},
-        {"--split=words", options->split == SPLIT_WORDS, USES_WORDS},
-        {"--split=spaces", options->split == SPLIT_SPACES, USES_WORDS},
-        {"--keep-punctuation", options->keep_punctuation, USES_WORDS},
-        {"--lowercase", options->lowercase, USES_LOWERCASE},
-        {"--unit", options->unit != UNIT_DEFAULT, USES_UNIT},
-        {"--sentence-end", options->sentence_end != NULL, USES_SENTENCE_END},
-        {"--label-from", options->label_from != NULL, USES_LABEL_FROM},
-        {"--text-from", options->text_from.count > 0, USES_COLUMNS},
-        {"--id-from", options->id_from != NULL, USES_COLUMNS},
-        {"--delimiter", options->delimiter != '\0', USES_COLUMNS},
-        {"--header", options->header != HEADER_DETECT, USES_COLUMNS},
-        {"--keep-empty", options->keep_empty, USES_KEEP_EMPTY},
-    };
-    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
-        if (uses[i].given && !(usable & uses[i].need))
-            return uses[i].name;
-    return NULL;
+const char *input_format_name(InputFormat format) {
+    return formats[format].name;
+}
+
+bool read_by_plan(Reading *reading) {
+    return formats[reading->plan->layout.format].read(reading);
+}
+
+bool next_document_line(Reading *reading, Slice *line) {
+    while (source_next(reading->source, line)) {
+        if (reading->plan->layout.keep_empty || unicode_trim(*line).length)
+            return true;
+        reading_note(reading, ODD_BLANK_LINE, reading->source->line, 1);
+    }
+    return false;
 }
 
 void replace_unknown_lemmas(Slice *columns, size_t count) {

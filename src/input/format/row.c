@@ -14,8 +14,8 @@ static bool run_out_of_memory(Source *source, Row *row) {
 
 static bool add_cell(Source *source, Row *row, Slice cell) {
     if (row->count == MAX_CELLS)
-        return FAIL_HERE(source, "over %d columns, which is the limit; check the --delimiter",
-                         MAX_CELLS);
+        return ADVISE_HERE(source, REMEDY_CHECK_DELIMITER, "over %d columns, which is the limit",
+                           MAX_CELLS);
     if (!RESERVE(row->cells, row->capacity, row->count + 1))
         return run_out_of_memory(source, row);
     row->cells[row->count++] = cell;
@@ -108,17 +108,51 @@ static void trim_cells(Row *row) {
     }
 }
 
+static void start_row(const Source *source, Row *row) {
+    row->count = row->quoted = 0;
+    row->needed_quotes = false;
+    row->line = source->line;
+}
+
+/* Whether the row that starts with `line` is well quoted, and could not be written otherwise. Two
+ * stray quotes can seem to join lines, but each of those then has all the columns. */
+static bool needs_quotes(Source *source, Dialect dialect, Slice *line, Row *row) {
+    if (!slice_starts(*line, SLICE("\"")) && !memmem(line->bytes, line->length, "\t\"", 2))
+        return false;
+    Source trial = *source;
+    trial.error = NULL, trial.ended = true, trial.ready = trial.next;
+    if (slice_fields(*line, '"', NULL, 0) % 2 == 0) { /* a quote stays open */
+        source_unread(source);
+        if (!source_preview(source, &trial) || !source_next(&trial, line) ||
+            !source_next(source, line))
+            return false;
+    }
+    Source plain = trial;
+    start_row(source, row);
+    if (!split_quoted(&trial, dialect.delimiter, *line, row) || !row->needed_quotes ||
+        row->count != dialect.columns)
+        return false;
+    bool whole_lines =
+        trial.line > row->line && slice_fields(*line, '\t', NULL, 0) == dialect.columns;
+    for (Slice next; plain.line < trial.line && source_next(&plain, &next);)
+        whole_lines = whole_lines && slice_fields(next, '\t', NULL, 0) == dialect.columns;
+    return !whole_lines;
+}
+
 bool row_next(Source *source, Dialect dialect, Row *row) {
     row->after_blank = false;
     for (Slice line; source_next(source, &line); row->after_blank = true) {
-        row->count = row->quoted = 0;
-        row->needed_quotes = false;
-        row->line = source->line;
-        bool quotes = dialect.quoting && slice_has(line, '"');
-        if (!(quotes ? split_quoted : split_plain)(source, dialect.delimiter, line, row))
+        bool quotes =
+            dialect.quoting && slice_has(line, '"') &&
+            (dialect.quoting == QUOTES_ALWAYS || needs_quotes(source, dialect, &line, row));
+        if (row->out_of_memory)
+            return run_out_of_memory(source, row);
+        start_row(source, row);
+        if (source->failed ||
+            !(quotes ? split_quoted : split_plain)(source, dialect.delimiter, line, row))
             return false;
         trim_cells(row);
-        if (row->filled)
+        if (row->filled || (row->quoted && dialect.columns == 1))
             return true;
     }
     return false;

@@ -2,12 +2,8 @@
 #ifndef SEQGRAM_INPUT_FORMAT_ROW_H
 #define SEQGRAM_INPUT_FORMAT_ROW_H
 
+#include "input/reading_plan.h"
 #include "input/source/source.h"
-
-typedef struct {
-    char delimiter; /* a space splits once */
-    bool quoting;   /* as RFC 4180 has it */
-} Dialect;
 
 /* A zeroed Row is ready for use. Its cells are trimmed, and valid until the next row is read. */
 typedef struct {
@@ -24,7 +20,7 @@ typedef struct {
     bool out_of_memory;
 } Row;
 
-/* As source_next, for the next row that is not blank. */
+/* As source_next, for the next row that is not blank. In a table of one column, "" is a row. */
 MUST_CHECK bool row_next(Source *source, Dialect dialect, Row *row);
 
 static inline Slice row_cell(const Row *row, size_t column) {

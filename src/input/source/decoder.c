@@ -16,22 +16,26 @@ typedef struct {
 #define SIGNATURE(offset, magic, meaning)                                                          \
     { offset, magic, sizeof(magic) - 1, meaning }
 
+#define EXPORT "; export it as CSV or plain text"
+
 static const Signature binary_signatures[] = {
-    SIGNATURE(0, "PK\3\4", "a zip archive, or a spreadsheet or document such as xlsx or docx"),
-    SIGNATURE(0, "\xd0\xcf\x11\xe0", "a spreadsheet or document such as xls or doc"),
-    SIGNATURE(0, "%PDF-", "a PDF file"),
-    SIGNATURE(0, "{\\rtf", "an RTF document"),
+    SIGNATURE(0, "PK\3\4",
+              "a zip archive; unpack it with 'unzip FILE', or if it is a spreadsheet or document, "
+              "export it as CSV or plain text"),
+    SIGNATURE(0, "\xd0\xcf\x11\xe0", "a spreadsheet or document such as xls or doc" EXPORT),
+    SIGNATURE(0, "%PDF-", "a PDF file" EXPORT),
+    SIGNATURE(0, "{\\rtf", "an RTF document" EXPORT),
     SIGNATURE(0, "\x89PNG", "a PNG image"),
     SIGNATURE(0, "\xff\xd8\xff", "a JPEG image"),
-    SIGNATURE(0, "\x1f\x8b", "gzip within gzip"),
-    SIGNATURE(4, "1AY&SY", "a bzip2 archive"),
-    SIGNATURE(0, "\3757zXZ", "an xz archive"),
-    SIGNATURE(0, "\x28\xb5\x2f\xfd", "a zstd archive"),
-    SIGNATURE(0, "7z\xbc\xaf", "a 7z archive"),
-    SIGNATURE(257, "ustar\0", "a tar archive"),
-    SIGNATURE(257, "ustar  \0", "a tar archive"),
-    SIGNATURE(0, "PAR1\x15", "a Parquet file"),
-    SIGNATURE(0, "SQLite format 3\0", "an SQLite database"),
+    SIGNATURE(0, "\x1f\x8b", "gzip within gzip; pipe it in with 'gzip -dc FILE |'"),
+    SIGNATURE(4, "1AY&SY", "bzip2 data; pipe it in with 'bzcat FILE |'"),
+    SIGNATURE(0, "\3757zXZ", "xz data; pipe it in with 'xzcat FILE |'"),
+    SIGNATURE(0, "\x28\xb5\x2f\xfd", "zstd data; pipe it in with 'zstdcat FILE |'"),
+    SIGNATURE(0, "7z\xbc\xaf", "a 7z archive; unpack it with '7z x FILE'"),
+    SIGNATURE(257, "ustar\0", "a tar archive; unpack it with 'tar -xf FILE'"),
+    SIGNATURE(257, "ustar  \0", "a tar archive; unpack it with 'tar -xf FILE'"),
+    SIGNATURE(0, "PAR1\x15", "a Parquet file; export it as CSV or JSON lines"),
+    SIGNATURE(0, "SQLite format 3\0", "an SQLite database" EXPORT),
     SIGNATURE(0, "\x93NUMPY", "a NumPy array"),
     SIGNATURE(0, "\177ELF", "a program"),
     {0},
@@ -58,6 +62,13 @@ const char *binary_kind(Slice start) {
 
 const char *marked_encoding(Slice start) {
     return meaning_of(start, byte_order_marks);
+}
+
+const char *little_endian(const char *encoding) {
+    static const char *const narrow[] = {"UTF-16", "UTF16", "UCS-2", "UCS2", "UNICODE", NULL};
+    static const char *const wide[] = {"UTF-32", "UTF32", NULL};
+    Slice name = slice_of(encoding ? encoding : "");
+    return slice_among(name, narrow) ? "UTF-16LE" : slice_among(name, wide) ? "UTF-32LE" : NULL;
 }
 
 static int character_length(Slice text) {

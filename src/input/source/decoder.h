@@ -17,11 +17,16 @@ typedef struct {
 
 typedef enum { DECODED, DECODE_INVALID, DECODE_NO_MEMORY } DecodeResult;
 
-/* What a file that starts so is, such as "a PDF file"; NULL if it may be text. */
+/* What a file that starts so is, such as "a PDF file", and what to do with it; NULL if it may be
+ * text. */
 const char *binary_kind(Slice start);
 
 /* The encoding that a byte order mark names, or NULL. */
 const char *marked_encoding(Slice start);
+
+/* For a name such as UTF-16, whose byte order each C library picks for itself, the order that
+ * Windows writes; otherwise NULL. */
+const char *little_endian(const char *encoding);
 
 /* Whether the start of a file is UTF-8 text, which may stop within a character. */
 bool starts_as_utf8(Slice start);

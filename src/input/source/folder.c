@@ -19,7 +19,7 @@ typedef struct Folder {
 typedef struct {
     char **paths;
     size_t count, capacity;
-} Listing;
+} FolderEntries;
 
 static bool fail_at_path(const char *path, Error *error) {
     if (errno == ELOOP)
@@ -31,12 +31,12 @@ static bool ends_in_slash(const char *path) {
     return path[strlen(path) - 1] == '/';
 }
 
-static bool add_entry(Listing *listing, const char *folder, const char *name, Error *error) {
+static bool add_entry(FolderEntries *entries, const char *folder, const char *name, Error *error) {
     Buffer path = {0};
-    if (!RESERVE(listing->paths, listing->capacity, listing->count + 1) ||
+    if (!RESERVE(entries->paths, entries->capacity, entries->count + 1) ||
         !buffer_printf(&path, "%s%s%s/", folder, ends_in_slash(folder) ? "" : "/", name))
         return FAIL_MEMORY(error);
-    listing->paths[listing->count++] = path.bytes;
+    entries->paths[entries->count++] = path.bytes;
     path.bytes[path.length - 1] = '\0';
     struct stat status;
     if (stat(path.bytes, &status) != 0)
@@ -49,7 +49,7 @@ static bool add_entry(Listing *listing, const char *folder, const char *name, Er
     return true;
 }
 
-static bool list_folder(const char *path, Listing *listing, Error *error) {
+static bool list_folder(const char *path, FolderEntries *entries, Error *error) {
     DIR *folder = opendir(path);
     if (!folder)
         return fail_at_path(path, error);
@@ -61,7 +61,7 @@ static bool list_folder(const char *path, Listing *listing, Error *error) {
             ok = !errno || fail_at_path(path, error);
             break;
         }
-        ok = entry->d_name[0] == '.' || add_entry(listing, path, entry->d_name, error);
+        ok = entry->d_name[0] == '.' || add_entry(entries, path, entry->d_name, error);
     }
     closedir(folder);
     return ok;
@@ -81,23 +81,26 @@ static bool visit_folder(const char *path, const Folder *parent, FileVisitor *vi
             parent->status.st_ino == folder.status.st_ino)
             return FAIL(error, "%s: a loop of links, back to %s; remove the link", path,
                         parent->path);
-    Listing listing = {0};
-    bool ok = list_folder(path, &listing, error);
-    if (listing.count)
-        qsort(listing.paths, listing.count, sizeof *listing.paths, compare_paths);
-    for (size_t i = 0; i < listing.count; i++) {
-        char *entry = listing.paths[i];
+    FolderEntries entries = {0};
+    bool ok = list_folder(path, &entries, error);
+    if (entries.count)
+        qsort(entries.paths, entries.count, sizeof *entries.paths, compare_paths);
+    for (size_t i = 0; i < entries.count; i++) {
+        char *entry = entries.paths[i];
         ok = ok && (ends_in_slash(entry) ? visit_folder(entry, &folder, visit, context, error)
                                          : visit(context, entry, error));
         free(entry);
     }
-    free(listing.paths);
+    free(entries.paths);
     return ok;
 }
 
-bool input_visit_files(const char *path, FileVisitor *visit, void *context, Error *error) {
+bool is_folder(const char *path) {
     struct stat status;
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return visit_folder(path, NULL, visit, context, error);
-    return visit(context, path, error);
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool input_visit_files(const char *path, FileVisitor *visit, void *context, Error *error) {
+    return is_folder(path) ? visit_folder(path, NULL, visit, context, error)
+                           : visit(context, path, error);
 }

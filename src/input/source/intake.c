@@ -19,6 +19,9 @@ struct Intake {
     bool owned, ended, gzip, within_member;
     z_stream zlib; /* next_in and avail_in give the unread part of `block`, gzip or not */
     unsigned char *block;
+    gz_header header; /* of the present member */
+    unsigned char extra[2];
+    bool end_due; /* BGZF marks its end with an empty member, as it may be cut between any two */
 };
 
 const char *intake_name(const char *path) {
@@ -46,6 +49,12 @@ static bool read_block(Intake *intake, Error *error) {
     return true;
 }
 
+static int watch_header(Intake *intake) {
+    intake->header = (gz_header){.extra = intake->extra, .extra_max = sizeof intake->extra};
+    memset(intake->extra, 0, sizeof intake->extra);
+    return inflateGetHeader(&intake->zlib, &intake->header);
+}
+
 static bool start(Intake *intake, const char *path, Error *error) {
     intake->name = intake_name(path);
     if (strcmp(path, "-") != 0) {
@@ -62,7 +71,7 @@ static bool start(Intake *intake, const char *path, Error *error) {
     if (intake->zlib.avail_in < 2 || memcmp(intake->block, "\x1f\x8b", 2) != 0)
         return true;
     intake->gzip = inflateInit2(&intake->zlib, GZIP_ONLY) == Z_OK;
-    return intake->gzip || FAIL_MEMORY(error);
+    return (intake->gzip && watch_header(intake) == Z_OK) || FAIL_MEMORY(error);
 }
 
 Intake *intake_open(const char *path, Error *error) {
@@ -82,8 +91,10 @@ static bool inflate_some(Intake *intake, Error *error) {
     }
     int status = inflate(zlib, Z_NO_FLUSH);
     intake->within_member = status != Z_STREAM_END;
-    if (status == Z_STREAM_END)
-        status = inflateReset(zlib);
+    if (status == Z_STREAM_END) {
+        intake->end_due = zlib->total_out && memcmp(intake->extra, "BC", 2) == 0;
+        status = inflateReset(zlib) == Z_OK ? watch_header(intake) : Z_STREAM_ERROR;
+    }
     if (status == Z_OK)
         return true;
     if (status == Z_MEM_ERROR)
@@ -107,6 +118,11 @@ static bool read_gzip(Intake *intake, char *bytes, size_t room, size_t *length, 
             if (!read_block(intake, error))
                 return false;
         }
+        if (!zlib->avail_in && !intake->within_member && intake->end_due)
+            return FAIL(error,
+                        "%s: the BGZF data is cut short, as it lacks its end block; fetch the file "
+                        "again, or if it is whole, pipe it in with 'gzip -dc FILE |'",
+                        intake->name);
         if (!zlib->avail_in && !intake->within_member)
             break;
         if (!inflate_some(intake, error))

@@ -13,14 +13,14 @@ enum {
     LINE_COPIES = 4,         /* as read, unquoted, normalised and folded */
 };
 
-void source_fail(Source *source, size_t line, const char *format, ...) {
+void source_fail(Source *source, size_t line, Remedy remedy, const char *format, ...) {
     char cause[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     if (source->error)
-        error_set(source->error, STATUS_FAILED, "%s:%zu: %s", source->name, line, cause);
+        (void)FAIL_WITH(source->error, remedy, "%s:%zu: %s", source->name, line, cause);
     source->failed = true;
 }
 
@@ -88,12 +88,11 @@ static bool decode_chunk(Source *source) {
         return FAIL_MEMORY(source->error);
     Slice before, after;
     if (slice_cut(slice_from(slice_of_buffer(text), source->ready), '\0', &before, &after))
-        return FAIL_AT(source, line_at(source, source->ready + before.length),
-                       "a NUL byte, so this is binary data and not text; for UTF-16 with no byte "
-                       "order mark, give --encoding=UTF-16LE or UTF-16BE");
+        return ADVISE_AT(source, line_at(source, source->ready + before.length),
+                         REMEDY_TEXT_OR_UTF16, "a NUL byte, so this is binary data and not text");
     if (result == DECODE_INVALID)
-        return FAIL_AT(source, line_at(source, text->length),
-                       "not valid %s; give the file's true --encoding", source->decoder.encoding);
+        return ADVISE_AT(source, line_at(source, text->length), REMEDY_TRUE_ENCODING,
+                         "not valid %s", source->decoder.encoding);
     if (source->decoder.strays && !source->first_stray_line)
         source->first_stray_line = line_at(source, source->decoder.first_stray);
     memmove(source->raw.bytes, input.bytes, input.length);
@@ -125,6 +124,9 @@ bool source_open(Source *source, const char *path, SourceOptions options, Error 
     *source = (Source){
         .name = intake_name(path),
         .longest = smaller(MAX_LINE_BYTES, larger(options.memory / LINE_COPIES, PREVIEW_BYTES)),
+        .offset = options.earlier_bytes,
+        .idle_from = options.earlier_bytes,
+        .most_bytes = options.most_bytes ? options.most_bytes : UINT64_MAX,
         .error = error,
         .intake = intake_open(path, error),
         .decoder.keep_strays = options.keep_strays,
@@ -134,20 +136,22 @@ bool source_open(Source *source, const char *path, SourceOptions options, Error 
     Slice start = slice_of_buffer(&source->raw);
     const char *kind = binary_kind(start);
     if (kind)
-        return FAIL(error, "%s: this is %s, not text; unpack it, or export it as CSV or plain text",
-                    source->name, kind);
+        return FAIL(error, "%s: not text, but %s", source->name, kind);
     const char *encoding = choose_encoding(start, options);
-    if (!decoder_open(&source->decoder, encoding, error)) /* the name is known to be good */
+    const char *ordered = little_endian(encoding);
+    source->order_assumed = ordered != NULL;
+    if (!decoder_open(&source->decoder, ordered ? ordered : encoding,
+                      error)) /* the name is known to be good */
         return FAIL(error, "%s: cannot convert from %s; memory ran out, or iconv lacks that module",
                     source->name, encoding);
     return decode_chunk(source);
 }
 
 static bool refuse_long_line(Source *source) {
-    return FAIL_AT(source, source->line + 1, "the line is longer than %s, %s",
-                   size_text((double)source->longest).text,
-                   source->longest < MAX_LINE_BYTES ? "too long for the memory; raise --memory"
-                                                    : "which is the limit; break it up");
+    bool budget = source->longest < MAX_LINE_BYTES;
+    return ADVISE_AT(source, source->line + 1, budget ? REMEDY_RAISE_BUDGET : REMEDY_NONE,
+                     "the line is longer than %s, %s", size_text((double)source->longest).text,
+                     budget ? "too long for the memory" : "which is the limit; break it up");
 }
 
 static Slice unread(const Source *source) {
@@ -177,13 +181,24 @@ bool source_next(Source *source, Slice *line) {
         return FAIL_HERE(source,
                          "over %s of lines with no data, which is the limit; check the file",
                          size_text(MAX_LINE_BYTES).text);
+    if (source->offset + length > source->most_bytes)
+        return ADVISE_HERE(source, REMEDY_RAISE_BUDGET,
+                           "the input is over %s of text, too much for the memory",
+                           size_text((double)source->most_bytes).text);
+    source->last = source->next;
     *line = slice_part(unread(source), 0, length);
     source->next = smaller(source->next + length + 1, source->ready);
-    source->offset += length + 1;
+    source->offset += source->next - source->last;
     source->line++;
     while (slice_starts(*line, SLICE("\xef\xbb\xbf"))) /* on any line, as files get joined */
         *line = slice_from(*line, 3);
     return true;
+}
+
+void source_unread(Source *source) {
+    source->offset -= source->next - source->last;
+    source->next = source->last;
+    source->line--;
 }
 
 /* The lines that are ready and are neither blank nor start as a comment does, up to `most`. */
@@ -198,7 +213,7 @@ bool source_preview(Source *source, Source *preview) {
     size_t first_length; /* the first line comes whole, as a label may follow a genome */
     if (!measure_line(source, &first_length) && source->failed)
         return false;
-    while (!source->ended && source->ready < PREVIEW_BYTES &&
+    while (!source->ended && unread(source).length < PREVIEW_BYTES &&
            telling_lines(source, PREVIEW_LINES) < PREVIEW_LINES)
         if (!refill(source))
             return false;
@@ -210,7 +225,7 @@ bool source_preview(Source *source, Source *preview) {
     const char *last_end = memrchr(text.bytes, '\n', text.length);
     size_t whole = last_end ? (size_t)(last_end - text.bytes) : 0;
     if (!source->ended && text.length - whole < CHUNK_BYTES) /* a long part says enough */
-        preview->ready = whole;
+        preview->ready = source->next + whole;
     return true;
 }
 

@@ -1,0 +1,164 @@
+#include "cli/documents.h"
+
+#include "base/memory.h"
+#include "cli/corpus_review.h"
+#include "cli/help.h"
+#include "cli/input_options.h"
+#include "cli/paths.h"
+#include "cli/validate.h"
+#include "input/slice.h"
+#include "input/source/intake.h"
+#include "output/escape.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { SHOWN_TOKENS = 8, SHOWN_CHARACTERS = 30 };
+
+/* What does not fit is cut off. */
+typedef struct {
+    char text[2048];
+} Phrase;
+
+static void phrase_add(Phrase *phrase, const char *before, Slice text) {
+    size_t length = strlen(phrase->text);
+    snprintf(phrase->text + length, sizeof phrase->text - length, "%s%.*s", before,
+             (int)smaller(text.length, sizeof phrase->text), text.bytes);
+}
+
+static void add_for_shell(Phrase *phrase, const char *value) {
+    bool plain = true;
+    for (const char *c = value; *c; c++)
+        plain = plain && (is_letter(*c) || is_digit(*c) || strchr("_-,./:", *c));
+    phrase_add(phrase, plain ? "=" : "='", SLICE(""));
+    Slice rest = slice_of(value);
+    for (Slice part; slice_cut(rest, '\'', &part, &rest); phrase_add(phrase, "'\\''", SLICE("")))
+        phrase_add(phrase, "", part);
+    phrase_add(phrase, "", rest);
+    phrase_add(phrase, plain ? "" : "'", SLICE(""));
+}
+
+static const InputSide *side_of(const Request *request, size_t *number) {
+    const InputSide *train = &request->input.train;
+    if (*number < train->paths.count)
+        return train;
+    *number -= train->paths.count;
+    return &request->input.inputs;
+}
+
+static Phrase spell_plan(const Documents *documents, const Request *request, size_t number) {
+    const Arguments *plan = &documents->plans[number];
+    const InputSide *side = side_of(request, &number);
+    Phrase phrase = {""};
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (!given(plan, id) || (id == OPT_LABEL_FROM && (side->labels || side->path_labels.count)))
+            continue;
+        phrase_add(&phrase, *phrase.text ? " --" : "--", slice_of(option_table[id].name));
+        if (option_table[id].value)
+            add_for_shell(&phrase, value_of(plan, id));
+    }
+    return phrase;
+}
+
+typedef struct {
+    Documents *documents;
+    const Request *request;
+    const Reporter *reporter;
+    size_t paths;
+    unsigned traits; /* of any file so far */
+} Approver;
+
+/* An option is of use if any of the files can use it, which only the last one settles. */
+static bool approve(void *context, const char *name, const ReadingPlan *plan, Error *error) {
+    Approver *approver = context;
+    Documents *documents = approver->documents;
+    size_t number = documents->plan_count++;
+    documents->plans[number].pool = approver->request->arguments->pool;
+    approver->traits |= plan->traits;
+    if (!plan_to_arguments(plan, &documents->plans[number], error))
+        return false;
+    report(approver->reporter, REPORT_DETAIL, "%s: reading with %s", name,
+           spell_plan(documents, approver->request, number).text);
+    return number + 1 < approver->paths ||
+           validate_traits(approver->request, approver->traits, name, plan->layout.format, error);
+}
+
+static Phrase first_tokens(const Corpus *corpus, size_t document) {
+    Span tokens = corpus->documents[document].tokens;
+    size_t count = smaller(span_size(tokens),
+                           corpus->characters ? SHOWN_CHARACTERS
+                                              : SHOWN_TOKENS / smaller(corpus->factor_count, 2));
+    Phrase phrase = {""};
+    for (size_t i = 0; i < count; i++)
+        for (size_t d = 0; d < corpus->factor_count; d++) {
+            const Factor *factor = &corpus->factors[d];
+            Slice text =
+                slice_of(vocabulary_text(&factor->vocabulary, factor->symbols[tokens.begin + i]));
+            phrase_add(&phrase,
+                       d                          ? "|"
+                       : i && !corpus->characters ? " "
+                                                  : "",
+                       slice_part(text, 0, (size_t)slice_shown_length(text)));
+        }
+    phrase_add(&phrase, count < span_size(tokens) ? " ..." : "", SLICE(""));
+    return phrase;
+}
+
+/* A glance at this catches what no guard can. */
+static void show_summary(const Documents *documents, const Request *request,
+                         const Reporter *reporter) {
+    const Corpus *corpus = &documents->corpus;
+    Span rows = documents->sides.rows;
+    Symbol label = corpus->documents[rows.begin].label;
+    size_t count = span_size(rows), labels = corpus->labels.count;
+    char labelled[128] = "no labels";
+    if (label != NO_SYMBOL)
+        snprintf(labelled, sizeof labelled, "%zu label%s", labels, labels == 1 ? "" : "s");
+    report(reporter, REPORT_NOTE, "read as %s: %zu document%s, %s; the first is%s%.60s%s \"%s\"",
+           value_of(&documents->plans[request->input.train.paths.count], OPT_INPUT_FORMAT), count,
+           count == 1 ? "" : "s", labelled, label == NO_SYMBOL ? "" : " [",
+           label == NO_SYMBOL ? "" : vocabulary_text(&corpus->labels, label),
+           label == NO_SYMBOL ? "" : "]", first_tokens(corpus, rows.begin).text);
+}
+
+bool documents_read(Documents *documents, const Request *request, const Reporter *reporter,
+                    Error *error) {
+    InputOptions options = request->input;
+    Approver approver = {documents, request, reporter,
+                         options.train.paths.count + options.inputs.paths.count, 0};
+    options.approve = approve;
+    options.context = &approver;
+    documents->plans =
+        pool_allocate(request->arguments->pool, approver.paths, sizeof *documents->plans);
+    if (!documents->plans)
+        return FAIL_MEMORY(error);
+    if (is_standard_input(options.inputs.paths.items[0]) && isatty(STDIN_FILENO))
+        report(reporter, REPORT_NOTE,
+               "reading documents from the terminal; end with Ctrl-D, or see %s --help",
+               request->arguments->program->name);
+    if (!input_read(&options, reporter, &documents->corpus, &documents->sides, error) ||
+        !validate_factor_count(request, documents->corpus.factor_count, error))
+        return false;
+    if (isatty(STDERR_FILENO))
+        show_summary(documents, request, reporter);
+    return review_corpus(&documents->corpus, documents->sides, options.lowercase, reporter, error);
+}
+
+/* A line holds for the files after its own too, until the next. */
+bool documents_print_plans(const Documents *documents, const Request *request, Error *error) {
+    Phrase last = {""};
+    for (size_t i = 0; i < documents->plan_count; i++) {
+        Phrase plan = spell_plan(documents, request, i), line = plan;
+        if (strcmp(plan.text, last.text) == 0)
+            continue;
+        size_t number = i;
+        const InputSide *side = side_of(request, &number);
+        if (i > 0)
+            phrase_add(&line, " # from ", slice_of(intake_name(side->paths.items[number])));
+        char escaped[ESCAPE_GROWTH * sizeof line.text];
+        printf("reading: %.*s\n",
+               (int)(escape_message(escaped, line.text, strlen(line.text)) - escaped), escaped);
+        last = plan;
+    }
+    return finish_printing(error);
+}

@@ -1,0 +1,38 @@
+"""A name means one thing in the whole source, and only cli/ knows what the options are called."""
+
+import collections
+import os
+import re
+import subprocess
+
+from conftest import ROOT
+
+SOURCE = ROOT / "src"
+# These are compiled once for each instruction set, which they must be told.
+PER_INSTRUCTION_SET = {"engine/simd/variant.h"}
+
+
+def repeated(names):
+    return [name for name, count in collections.Counter(names).items() if count > 1]
+
+
+def test_all_headers_compile_together():
+    headers = {str(path.relative_to(SOURCE)) for path in SOURCE.rglob("*.h")} - PER_INSTRUCTION_SET
+    run = subprocess.run(
+        [*os.environ.get("CC", "cc").split(), "-std=c11", "-D_GNU_SOURCE", "-fsyntax-only",
+         f"-I{SOURCE}", "-xc", "-"],
+        input="".join(f'#include "{name}"\n' for name in sorted(headers)),
+        text=True, capture_output=True)
+    assert len(headers) > 50 and run.returncode == 0, run.stderr
+
+
+def test_no_two_files_of_code_share_a_name():
+    assert repeated(path.name for path in SOURCE.rglob("*.c")) == []
+
+
+def test_no_message_below_cli_spells_an_option():
+    names = re.findall(r'= \{(?:\.name = )?"([\w-]+)"', (SOURCE / "cli/options.c").read_text())
+    option = re.compile(rf'"[^"\n]*(?:--(?:{"|".join(names)})\b| -i )[^"\n]*"')
+    below = [path for path in SOURCE.glob("*/**/*.[ch]") if SOURCE / "cli" not in path.parents]
+    assert "kernel" in names and len(below) > 50
+    assert {path.name for path in below if option.search(path.read_text())} <= {"libsvm.c"}
