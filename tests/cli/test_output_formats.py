@@ -131,6 +131,14 @@ def test_gzip_finds_rows_that_repeat(seqgram, format, columns):
     assert_packs_well(seqgram, ["-F", format, "-N", "--train=train", "in"])
 
 
+@pytest.mark.parametrize("options", ["-n1 -N", "-n2 -l0", "-n2 -l0 -N", "-n4 -N"])
+@pytest.mark.parametrize("columns", [3000, 12000])
+def test_gzip_packs_wide_rows_of_many_zeros(seqgram, options, columns):
+    seqgram.write("train", samples.lines(columns, length=8, labels="ab"))
+    seqgram.write("in", samples.lines(60, length=8, seed=2, labels="ab"))
+    assert_packs_well(seqgram, ["-F", "libsvm", *options.split(), "--train=train", "in"])
+
+
 def assert_packs_well(seqgram, job):
     plain, packed = (seqgram(*job, *packing, binary=True).stdout for packing in ([], ["-z"]))
     assert gzip.decompress(packed) == plain

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "output/deflate.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,10 +53,23 @@ static void fill_repeats(Random *random, uint8_t *bytes, size_t length) {
     }
 }
 
+/* One line in LIBSVM's format, mostly of zeros, and then with none for longer than a repeat
+ * reaches. */
+static void fill_sparse_line(Random *random, uint8_t *bytes, size_t length) {
+    for (size_t i = 0, column = 1; i < length; column++) {
+        char field[64];
+        bool zero = column % 30000 < 27000 && random_below(random, 8);
+        size_t size = (size_t)snprintf(field, sizeof field, " %zu:%.9g", column,
+                                       zero ? 0 : random_fraction(random));
+        memcpy(bytes + i, field, smaller(size, length - i));
+        i += size;
+    }
+}
+
 static void fill_mixture(Random *random, uint8_t *bytes, size_t length);
 
-static Fill *const fills[] = {fill_noise,  fill_one_byte, fill_digits, fill_digits_with_strays,
-                              fill_skewed, fill_repeats,  fill_mixture};
+static Fill *const fills[] = {fill_noise,  fill_one_byte, fill_digits,      fill_digits_with_strays,
+                              fill_skewed, fill_repeats,  fill_sparse_line, fill_mixture};
 
 static void fill_mixture(Random *random, uint8_t *bytes, size_t length) {
     for (size_t i = 0, part; i < length; i += part) {
@@ -152,6 +166,7 @@ START_TEST(the_size_is_near_that_of_zlib) {
         ck_assert_int_eq(compress2((Bytef *)packed.bytes, &theirs, bytes, length, 1), Z_OK);
         ck_assert(deflate_append(deflater, bytes, length, &packed));
         ck_assert_uint_le(100 * packed.length, 115 * theirs + length + (size_t)100 * FRAME_BYTES);
+        assert_inflates_to(&packed, bytes, length);
         buffer_free(&packed);
         free(bytes);
     }

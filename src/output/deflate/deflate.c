@@ -10,6 +10,9 @@ enum { SAMPLES = 48, SAMPLE_BYTES = 96, LEAST_SAMPLED_BYTES = 16 << 10 };
  * more. Digits score by chance, and the bytes of doubles do not. */
 static const double text_score = 0.28, binary_score = 0.09;
 
+/* What a search for zeros alone may score below a full one, for being twice as fast. */
+static const double zeros_allowance = 0.1;
+
 struct Deflater {
     BytePairs pairs;
     RepeatFinder finder;
@@ -39,8 +42,9 @@ static void count_samples(uint32_t counts[BLOCK_SYMBOLS], const uint8_t *bytes,
 }
 
 static bool put_blocks(BitWriter *writer, Deflater *deflater, const uint8_t *bytes, size_t length) {
+    RepeatFinder *finder = &deflater->finder;
     if (length < LEAST_SAMPLED_BYTES)
-        return repeats_put_blocks(writer, &deflater->finder, bytes, length);
+        return repeats_put_blocks(writer, finder, SEARCH_ALL, bytes, length);
     Span samples[SAMPLES];
     uint32_t counts[BLOCK_SYMBOLS];
     HuffmanCodes codes;
@@ -48,9 +52,15 @@ static bool put_blocks(BitWriter *writer, Deflater *deflater, const uint8_t *byt
     count_samples(counts, bytes, samples);
     huffman_fit(&codes, counts);
     bool binary = counts['\0'] > 1;
-    if (repeats_score(&deflater->finder, &codes, bytes, samples, SAMPLES) >
-        (binary ? binary_score : text_score))
-        return repeats_put_blocks(writer, &deflater->finder, bytes, length);
+    double score = repeats_score(finder, SEARCH_ALL, &codes, bytes, samples, SAMPLES);
+    /* The line above is a better source than the last zero, if a repeat can reach it. */
+    if (length > FARTHEST_REPEAT && !memchr(bytes, '\n', FARTHEST_REPEAT)) {
+        double zeros = repeats_score(finder, SEARCH_ZEROS, &codes, bytes, samples, SAMPLES);
+        if (zeros > text_score && zeros + zeros_allowance > score)
+            return repeats_put_blocks(writer, finder, SEARCH_ZEROS, bytes, length);
+    }
+    if (score > (binary ? binary_score : text_score))
+        return repeats_put_blocks(writer, finder, SEARCH_ALL, bytes, length);
     return huffman_begin_block(writer, &codes, counts) &&
            literals_put(writer, &deflater->pairs, &codes, bytes, length) &&
            huffman_end_block(writer, &codes);

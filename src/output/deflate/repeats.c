@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 /* A digit costs under 4 bits, so shorter repeats would cost more than they save. */
-enum { SHORTEST_REPEAT = 6, LONGEST_REPEAT = 258, FARTHEST_REPEAT = 1 << 15, WORD_BYTES = 8 };
+enum { SHORTEST_REPEAT = 6, LONGEST_REPEAT = 258, WORD_BYTES = 8 };
 
 /* A step holds a head, which is a byte or REPEAT_HEADS + the length - 3, then the distance's
  * symbol, and then its extra bits. */
@@ -37,6 +37,17 @@ static inline size_t find_repeat(RepeatFinder *finder, const uint8_t *bytes, siz
     size_t distance = (uint16_t)(at - *place);
     *place = (uint16_t)at;
     return key_at(bytes + at - distance) == key_at(bytes + at) && distance <= FARTHEST_REPEAT
+               ? distance
+               : 0;
+}
+
+/* Like find_repeat, but with no table to wait for: ":0 123" repeats the zero before it. */
+static inline size_t find_zero(size_t *last_zero, const uint8_t *bytes, size_t at) {
+    if (memcmp(bytes + at, ":0 ", 3) != 0)
+        return 0;
+    size_t distance = at - *last_zero;
+    *last_zero = at;
+    return memcmp(bytes + at - distance, bytes + at, 4) == 0 && distance <= FARTHEST_REPEAT
                ? distance
                : 0;
 }
@@ -83,12 +94,13 @@ static size_t spelled_bits(const HuffmanCodes *codes, const uint8_t *bytes, Span
     return bits;
 }
 
-static size_t score_sample(RepeatFinder *finder, const HuffmanCodes *codes, const uint8_t *bytes,
-                           Span sample) {
+static size_t score_sample(RepeatFinder *finder, RepeatSearch search, const HuffmanCodes *codes,
+                           const uint8_t *bytes, Span sample) {
     enum { LEAST_SYMBOL_BITS = 2, LONG_REPEAT = 32 };
     size_t saved = 0;
-    for (size_t at = sample.begin, covered = at; at < sample.end;) {
-        size_t distance = find_repeat(finder, bytes, at);
+    for (size_t at = sample.begin, covered = at, last_zero = at; at < sample.end;) {
+        size_t distance = search == SEARCH_ZEROS ? find_zero(&last_zero, bytes, at)
+                                                 : find_repeat(finder, bytes, at);
         if (!distance) {
             at++;
             continue;
@@ -108,18 +120,18 @@ static size_t score_sample(RepeatFinder *finder, const HuffmanCodes *codes, cons
 
 /* Far from a sample only some places are noted. That finds most of the repeats that matter, which
  * are long or frequent. */
-double repeats_score(RepeatFinder *finder, const HuffmanCodes *codes, const uint8_t *bytes,
-                     const Span *samples, size_t sample_count) {
+double repeats_score(RepeatFinder *finder, RepeatSearch search, const HuffmanCodes *codes,
+                     const uint8_t *bytes, const Span *samples, size_t sample_count) {
     enum { STRIDE = 13, NEAR_BYTES = 160 };
     size_t score = 0, spelled = 0;
     memset(finder->places, 0, sizeof finder->places);
     for (size_t i = 0, at = 0; i < sample_count; at = samples[i++].end) {
-        size_t end = samples[i].begin;
+        size_t end = search == SEARCH_ALL ? samples[i].begin : 0;
         for (; at + NEAR_BYTES < end; at += STRIDE)
             note_place(finder, bytes, at);
         for (; at < end; at++)
             note_place(finder, bytes, at);
-        score += score_sample(finder, codes, bytes, samples[i]);
+        score += score_sample(finder, search, codes, bytes, samples[i]);
         spelled += spelled_bits(codes, bytes, samples[i]);
     }
     return (double)score / (double)spelled;
@@ -131,11 +143,13 @@ typedef struct {
 } BlockCounts;
 
 /* Returns where the block ends. */
-static size_t find_steps(RepeatFinder *finder, const uint8_t *bytes, size_t at, size_t length,
-                         BlockCounts *counts) {
-    size_t searched = length - smaller(length, WORD_BYTES), count = 0;
+TEMPLATE size_t find_steps(RepeatFinder *finder, RepeatSearch search, const uint8_t *bytes,
+                           size_t at, size_t length, BlockCounts *counts) {
+    size_t searched = length - smaller(length, WORD_BYTES), count = 0, last_zero = at;
     for (; at < length && count < BLOCK_STEPS; count++) {
-        size_t distance = at + SHORTEST_REPEAT <= searched ? find_repeat(finder, bytes, at) : 0;
+        size_t distance = at + SHORTEST_REPEAT > searched ? 0
+                          : search == SEARCH_ZEROS        ? find_zero(&last_zero, bytes, at)
+                                                          : find_repeat(finder, bytes, at);
         if (!distance) {
             counts->heads[bytes[at]]++;
             finder->steps[count] = bytes[at++] | NO_DISTANCE << HEAD_BITS;
@@ -147,7 +161,8 @@ static size_t find_steps(RepeatFinder *finder, const uint8_t *bytes, size_t at, 
         counts->heads[head]++;
         counts->symbols[FIRST_DISTANCE + back.symbol]++;
         finder->steps[count] = head | back.symbol << HEAD_BITS | back.extra << EXTRA_SHIFT;
-        note_place(finder, bytes, at + 1);
+        if (search == SEARCH_ALL)
+            note_place(finder, bytes, at + 1);
         at += size;
     }
     counts->steps = count;
@@ -184,13 +199,14 @@ static void put_steps(BitWriter *writer, const HuffmanCodes *codes, const uint32
     *writer = copy;
 }
 
-bool repeats_put_blocks(BitWriter *writer, RepeatFinder *finder, const uint8_t *bytes,
-                        size_t length) {
+bool repeats_put_blocks(BitWriter *writer, RepeatFinder *finder, RepeatSearch search,
+                        const uint8_t *bytes, size_t length) {
     memset(finder->places, 0, sizeof finder->places);
     for (size_t at = 0; at < length;) {
         BlockCounts counts = {0};
         HuffmanCodes codes;
-        at = find_steps(finder, bytes, at, length, &counts);
+        at = search == SEARCH_ZEROS ? find_steps(finder, SEARCH_ZEROS, bytes, at, length, &counts)
+                                    : find_steps(finder, SEARCH_ALL, bytes, at, length, &counts);
         huffman_fit(&codes, counts.symbols);
         if (!huffman_begin_block(writer, &codes, counts.symbols) ||
             !bits_reserve(writer, counts.steps * MOST_STEP_BITS))
