@@ -14,7 +14,7 @@
 #define SWEEP_VECTOR 1.2
 #define SWEEP_POSITION 5.0
 #define STORED_VALUE 2.5
-#define SCATTERED_SUM 3.5
+#define SCATTERED_SUM 9.0
 
 /* Each byte of a store that is used only once is fetched from the system. */
 #define FRESH_BYTE 0.8
@@ -102,7 +102,7 @@ static void add_shell(const Problem *problem, Shell shell, double share, Work *w
                             stored_rows * shell.strings * STORED_VALUE;
     work->product_cycles +=
         sums * (shell.strings * BOX_PRODUCT / (double)vector->lanes +
-                (shell.boxes + shell.strings / 1024) * (share < 1 ? SCATTERED_SUM : 0.3)) +
+                (shell.boxes + shell.strings / 2048) * (share < 1 ? SCATTERED_SUM : 1)) +
         columns * shell.strings * ceil(rows / MAX_TILE_ROWS);
 }
 

@@ -35,6 +35,11 @@ static inline double alphabet_weight(const Alphabet *alphabet, Letter letter) {
     return alphabet->term->weights[alphabet_factor(alphabet, letter)];
 }
 
+/* Whether every letter weighs 1. */
+static inline bool alphabet_is_even(const Alphabet *alphabet) {
+    return alphabet->term->factor_count == 1;
+}
+
 FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter);
 
 /* A distinct word of a window. Each window's words are in ascending order. */

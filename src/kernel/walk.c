@@ -20,11 +20,10 @@ typedef struct {
     size_t merged_occurrences; /* to be extended together, judging by the last ones at this depth */
 } Frame;
 
-/* A child while steps are dealt out to it. */
+/* A child's latest posting, while steps are dealt out. Then `document` becomes its new place. */
 typedef struct {
-    double sum, lost; /* in its latest posting */
+    double sum, lost;
     uint32_t document, end;
-    uint32_t steps, example; /* how many it has, and one of them */
 } Cursor;
 
 struct Walker {
@@ -33,9 +32,10 @@ struct Walker {
     uint32_t *numbers,
         next_number; /* by letter: the last child that had it, counting on for ever */
     Cursor *cursors;
-    uint64_t *keys, *spare; /* of the children: a letter, and then a cursor */
+    uint32_t *step_counts; /* by child */
+    uint64_t *keys, *spare;
     Steps steps;
-    uint32_t *owners; /* each step's cursor */
+    uint32_t *owners; /* each step's child */
     Posting *postings;
     Letter *prefix;
     Frame *frames;
@@ -58,7 +58,8 @@ static Walker *lay_out(const Alphabet *alphabet, Arena *arena) {
         .numbers = TAKE_ZEROED(arena, uint32_t, alphabet->size),
         .next_number = 1,
         .cursors = TAKE(arena, Cursor, children),
-        .keys = TAKE(arena, uint64_t, children),
+        .step_counts = TAKE(arena, uint32_t, children),
+        .keys = TAKE(arena, uint64_t, alphabet->size),
         .spare = TAKE(arena, uint64_t, alphabet->size),
         .steps.by_gaps = TAKE_ZEROED(arena, double, limited ? term->max_gaps + 1 : 0),
         .prefix = TAKE(arena, Letter, term->order),
@@ -127,53 +128,62 @@ size_t walker_steps(const Walker *walker) {
     return walker->steps_taken;
 }
 
-/* Gives a cursor to each distinct prefix and letter, and returns their number. Whether a step is
- * the first of its child cannot be predicted, so none of these loops branches on it. */
+/* Numbers each distinct prefix and letter, and returns how many there are. Whether a step is the
+ * first of its child cannot be predicted, so none of these loops branches on it. */
 static size_t find_children(Walker *walker) {
     Steps steps = walker->steps;
     if (walker->next_number > UINT32_MAX - larger(walker->alphabet->size, MERGED_STEPS) - 1) {
         memset(walker->numbers, 0, walker->alphabet->size * sizeof *walker->numbers);
         walker->next_number = 1;
     }
-    uint32_t *numbers = walker->numbers, first = walker->next_number;
+    uint32_t *numbers = walker->numbers, *owners = walker->owners, first = walker->next_number;
     uint32_t next = first, oldest = first, prefix = steps.prefixes[0];
     Letter coming = steps.steps[0].letter;
     for (size_t i = 0; i < steps.count; i++) {
         Letter letter = coming;
         coming = steps.steps[i + (i + 1 < steps.count)].letter;
-        oldest += (next - oldest) & -(uint32_t)(steps.prefixes[i] != prefix);
+        oldest = steps.prefixes[i] != prefix ? next : oldest;
         prefix = steps.prefixes[i];
         uint32_t number = numbers[letter], fresh = number < oldest;
         numbers[letter] = number += (next - number) & -fresh;
-        walker->owners[i] = number - first;
+        owners[i] = number - first;
         next += fresh;
     }
-    Cursor *cursors = walker->cursors;
-    for (size_t c = 0; c < next - first; c++)
-        cursors[c].steps = 0;
-    for (size_t i = 0; i < steps.count; i++) {
-        Cursor *cursor = &cursors[walker->owners[i]];
-        cursor->steps++;
-        cursor->example = (uint32_t)i;
-    }
-    for (size_t c = 0; c < next - first; c++)
-        walker->keys[c] = (uint64_t)steps.steps[cursors[c].example].letter << 32 | c;
     walker->next_number = next;
-    if (walker->order == WALK_SORTED)
-        sort_keys(walker->keys, walker->spare, next - first);
     return next - first;
 }
 
+/* Numbers the children of one prefix anew, in order of letter. */
+static void sort_children(Walker *walker, size_t count) {
+    uint32_t *places = walker->step_counts;
+    for (size_t i = 0; i < walker->steps.count; i++)
+        walker->keys[walker->owners[i]] =
+            (uint64_t)walker->steps.steps[i].letter << 32 | walker->owners[i];
+    sort_keys(walker->keys, walker->spare, count);
+    for (uint32_t c = 0; c < count; c++)
+        places[(uint32_t)walker->keys[c]] = c;
+    for (size_t i = 0; i < walker->steps.count; i++)
+        walker->owners[i] = places[walker->owners[i]];
+}
+
 static void make_children(Walker *walker, const Child *parents, Child *children, size_t count) {
-    for (uint32_t c = 0, first = 0; c < count; c++) {
-        Cursor *cursor = &walker->cursors[(uint32_t)walker->keys[c]];
-        Letter letter = (Letter)(walker->keys[c] >> 32);
-        double weight = parents[walker->steps.prefixes[cursor->example]].weight *
-                        alphabet_weight(walker->alphabet, letter);
-        children[c] = (Child){weight, letter, first, first, false};
-        cursor->document = UINT32_MAX;
-        cursor->end = first;
-        first += cursor->steps;
+    const Steps steps = walker->steps;
+    const Alphabet *alphabet = walker->alphabet;
+    uint32_t *counts = memset(walker->step_counts, 0, count * sizeof *counts);
+    for (size_t i = 0; i < steps.count; i++) {
+        uint32_t owner = walker->owners[i];
+        counts[owner]++;
+        children[owner].letter = steps.steps[i].letter;
+        children[owner].first = steps.prefixes[i];
+    }
+    bool weighed = !alphabet_is_even(alphabet);
+    for (uint32_t c = 0, first = 0; c < count; first += counts[c++]) {
+        Child *child = &children[c];
+        child->weight =
+            weighed ? parents[child->first].weight * alphabet_weight(alphabet, child->letter) : 1;
+        child->first = walker->cursors[c].end = first;
+        child->skip = false;
+        walker->cursors[c].document = UINT32_MAX;
     }
 }
 
@@ -186,24 +196,21 @@ static inline double kept_if(double value, uint64_t condition) {
 }
 
 /* A child's steps come in order of document, so those to be summed arrive one after another. */
-static void deal_postings(Walker *walker, Child *children, size_t count) {
+static void deal_postings(Walker *walker, Child *children) {
     Posting *postings = walker->postings;
     Cursor *cursors = walker->cursors;
-    const uint32_t *owner = walker->owners;
-    for (const Step *step = walker->steps.steps, *end = step + walker->steps.count; step < end;
-         step++) {
-        Cursor *cursor = &cursors[*owner++];
-        uint32_t same = cursor->document == step->document, at = cursor->end - same;
-        double lost = kept_if(cursor->lost, same);
-        double sum = sum_carefully(kept_if(cursor->sum, same), step->value, &lost);
-        cursor->sum = sum;
-        cursor->lost = lost;
-        cursor->document = step->document;
-        cursor->end = at + 1;
-        postings[at] = (Posting){sum, step->document};
+    const uint32_t *owners = walker->owners;
+    const Step *steps = walker->steps.steps;
+    for (size_t i = 0, count = walker->steps.count; i < count; i++) {
+        Step step = steps[i];
+        Cursor cursor = cursors[owners[i]];
+        uint32_t same = cursor.document == step.document, at = cursor.end - same;
+        double lost = kept_if(cursor.lost, same);
+        double sum = sum_carefully(kept_if(cursor.sum, same), step.value, &lost);
+        children[owners[i]].end = at + 1;
+        cursors[owners[i]] = (Cursor){sum, lost, step.document, at + 1};
+        postings[at] = (Posting){sum, step.document};
     }
-    for (size_t c = 0; c < count; c++)
-        children[c].end = cursors[(uint32_t)walker->keys[c]].end;
 }
 
 /* Leaves only the children that are to be extended, and their occurrences behind them. */
@@ -213,14 +220,12 @@ static bool deal_occurrences(Walker *walker, Frame *frame) {
     uint32_t kept = 0, total = 0;
     for (size_t c = 0; c < frame->count; c++) {
         Child child = frame->children[c];
-        Cursor *cursor = &cursors[(uint32_t)walker->keys[c]];
         uint32_t wanted = !child.skip;
         /* The first place takes all that is skipped. */
-        cursor->end = (total + 1) & -wanted;
-        cursor->example = kept;
+        cursors[c].end = (total + 1) & -wanted;
+        cursors[c].document = kept;
         child.first = total + 1;
-        child.end = (total += cursor->steps & -wanted) + 1;
-        cursor->steps = wanted;
+        child.end = (total += walker->step_counts[c] & -wanted) + 1;
         frame->children[kept] = child;
         kept += wanted;
     }
@@ -233,8 +238,8 @@ static bool deal_occurrences(Walker *walker, Frame *frame) {
     for (size_t i = 0; total && i < steps.count; i++) {
         Step step = steps.steps[i];
         Cursor *cursor = &cursors[walker->owners[i]];
-        out[cursor->end] = (Occurrence){step.document, cursor->example, step.value, steps.ends[i]};
-        cursor->end += cursor->steps;
+        out[cursor->end] = (Occurrence){step.document, cursor->document, step.value, steps.ends[i]};
+        cursor->end += cursor->end > 0;
     }
     return true;
 }
@@ -249,8 +254,10 @@ static WalkResult push_family(Walker *walker, size_t depth, FamilyVisitor *visit
         return WALK_NO_ROOM;
     frame->children = (Child *)(walker->stack + base);
     frame->next = 0;
+    if (walker->order == WALK_SORTED)
+        sort_children(walker, count);
     make_children(walker, depth ? frame[-1].children : &root, frame->children, count);
-    deal_postings(walker, frame->children, count);
+    deal_postings(walker, frame->children);
     if (!visit(context,
                &(Family){depth + 1, walker->prefix, frame->children, count, walker->postings}))
         return WALK_STOPPED;
