@@ -13,6 +13,7 @@ static double bound_slack(const Alphabet *alphabet) {
 typedef struct {
     const Term *term;
     const Walker *walker;
+    bool shared_only;
     FeatureCensus counts;
 } Counter;
 
@@ -23,6 +24,7 @@ static bool count_family(void *context, const Family *family) {
     for (size_t c = 0; c < family->count; c++) {
         Child child = family->children[c];
         size_t documents = child.end - child.first;
+        family->children[c].skip = counter->shared_only && documents < 2;
         counts->values += weighed ? (double)documents : 0;
         counts->in_documents[documents] += weighed;
         shared |=
@@ -76,19 +78,27 @@ bool census_take(const Problem *problem, double step_budget, FeatureCensus *cens
     /* A smaller sample is better than none. */
     for (;; counts->sample_size /= 2) {
         roots = draw_sample(problem, &alphabet, sample, counts);
-        bool cheap =
-            counts->bounds.steps <= step_budget || counts->sample_size < 2 * (size_t)FEWEST_SAMPLED;
-        if (counts->sample_size < 4 || (cheap && small_walker_bytes(&alphabet, roots) <= memory))
+        bool cheap = counts->bounds.steps <= step_budget || problem->term->by_position ||
+                     counts->sample_size < 2 * (size_t)FEWEST_SAMPLED;
+        if (counts->sample_size < 4 ||
+            (cheap && (double)walker_likely_bytes(&alphabet, roots, 1) * 2 <= (double)memory))
             break;
     }
+    /* Sets of positions need no counting, and few of them have a prefix that is shared. */
+    counter.shared_only = problem->term->by_position && counts->bounds.steps > step_budget;
     if (counts->bounds.features == 0 || (double)roots > step_budget ||
-        counts->bounds.steps > bound_slack(&alphabet) * step_budget)
+        (!counter.shared_only && counts->bounds.steps > bound_slack(&alphabet) * step_budget))
         return true;
     Arena arena;
     if (!arena_open(&arena, smaller(small_walker_bytes(&alphabet, roots), memory)))
         return FAIL_MEMORY(error);
     if (walk_sample(&alphabet, sample, roots, arena, &counter))
         *census = *counts;
+    if (census->sample_size && counter.shared_only) {
+        census->in_documents[1] += fmax(census->bounds.features - census->values, 0);
+        census->values = fmax(census->bounds.features, census->values);
+        census->steps = census->bounds.steps;
+    }
     arena_close(&arena);
     return true;
 }

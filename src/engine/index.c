@@ -7,7 +7,6 @@
 #include "engine/index.h"
 
 #include "base/memory.h"
-#include "base/sort.h"
 #include "engine/statistics.h"
 #include "engine/sums.h"
 
@@ -31,38 +30,15 @@ static bool suits(const Term *term) {
     return !term->soft;
 }
 
-static size_t word_bytes(const Alphabet *alphabet) {
-    return alphabet->term->kind == TERM_PHRASE ? sizeof(WindowWord) : 0;
-}
-
 double index_woods_bytes(const Alphabet *alphabet, double documents, double roots) {
     const Term *term = alphabet->term;
     /* The words of a sliding window that come after its lead start no phrase. */
-    bool halved = term->kind == TERM_PHRASE && term->window.family == WINDOW_WORDS;
+    bool halved =
+        term->kind == TERM_PHRASE && term->window.family == WINDOW_WORDS && !term->by_position;
     double share = halved ? 0.5 + 0.5 / (double)term->widest : 1;
-    return documents * sizeof(size_t) + roots * ((double)word_bytes(alphabet) + share * sizeof(Root)) +
+    return documents * sizeof(size_t) +
+           roots * ((double)forest_word_bytes(alphabet->term) + share * sizeof(Root)) +
            2 * (double)alphabet->size * sizeof(uint32_t) + 16 * CACHE_LINE;
-}
-
-/* A phrase is spelt from its rarest word, so that most prefixes are soon one document's alone, and
- * no first letter leads to much of the trie. */
-static bool rank_symbols(const Problem *problem, Alphabet *alphabet, Arena *room) {
-    const Statistics *statistics = problem->statistics;
-    Letter *ranks = TAKE(room, Letter, alphabet->size);
-    Arena passing = *room;
-    uint64_t *keys = TAKE(&passing, uint64_t, alphabet->size);
-    uint64_t *spare = TAKE(&passing, uint64_t, alphabet->size);
-    if (arena_overdrawn(&passing))
-        return false;
-    for (size_t symbol = 0; symbol < alphabet->size; symbol++) {
-        float count = symbol < statistics->symbol_count ? statistics->units[IN_TOKENS][symbol] : 0;
-        keys[symbol] = (uint64_t)fminf(count, 0x1p31F) << 32 | symbol;
-    }
-    sort_keys(keys, spare, alphabet->size);
-    for (Letter rank = 0; rank < alphabet->size; rank++)
-        ranks[(uint32_t)keys[rank]] = rank;
-    alphabet->ranks = ranks;
-    return true;
 }
 
 /* NULL if the room is too small. */
@@ -72,8 +48,6 @@ static Indexer *start_indexer(const Problem *problem, Arena room) {
         return NULL;
     *indexer = (Indexer){
         .alphabet = alphabet_with_room(problem->term, problem->batches > 1 ? BATCH_SYMBOLS : 0)};
-    if (problem->term->kind == TERM_PHRASE && !rank_symbols(problem, &indexer->alphabet, &room))
-        return NULL;
     indexer->scratch = forest_lay_out_scratch(&indexer->alphabet, &room);
     indexer->room = room;
     return arena_overdrawn(&room) ? NULL : indexer;
@@ -101,7 +75,8 @@ static bool plant_columns(Indexer *indexer, Span columns, size_t documents, size
     woods->forest = forest_lay_out(alphabet, documents, roots + more_roots, room);
     woods->groves[0] = forest_add(&woods->forest, columns, indexer->scratch);
     /* A word that repeats in a window takes one place, and the words were the last array. */
-    room->used -= (roots - woods->forest.word_count) * word_bytes(alphabet) / CACHE_LINE * CACHE_LINE;
+    room->used -= (roots - woods->forest.word_count) * forest_word_bytes(alphabet->term) /
+                  CACHE_LINE * CACHE_LINE;
     return sort_grove(&woods->forest, &woods->groves[0], room);
 }
 
@@ -154,8 +129,12 @@ typedef struct {
 
 static bool add_to_sums(void *context, const Index *index, Error *error) {
     const Parts *parts = context;
-    SumsUpdate update = {&parts->rectangle, index_add_tile, index, parts->scratch,
-                         index_tile_bytes(&parts->rectangle), parts->opening->threads};
+    SumsUpdate update = {&parts->rectangle,
+                         index_add_tile,
+                         index,
+                         parts->scratch,
+                         index_tile_bytes(&parts->rectangle),
+                         parts->opening->threads};
     return !index->segments || sums_update(&parts->indexer->sums, update, error);
 }
 
@@ -290,6 +269,7 @@ static bool open_in_parts(Indexer *indexer, Problem *problem, Opening *opening, 
 
 static bool open_index(Problem *problem, Opening *opening, Error *error) {
     Indexer *indexer = opening->shared;
+    problem->term = &problem->statistics->walked;
     if (problem_wants_selves(problem))
         return true;
     if (!indexer || !alphabet_has_room(&indexer->alphabet))

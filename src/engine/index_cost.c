@@ -33,7 +33,8 @@ typedef struct {
 } Model;
 
 static double root_cycles(const Term *term) {
-    return term->kind == TERM_PHRASE ? 30 + 5 * log2((double)term->widest) : 40;
+    return term->kind == TERM_PHRASE && !term->by_position ? 30 + 3 * log2((double)term->widest)
+                                                           : 30;
 }
 
 /* The cycles for each pair of documents, and the features that would be dense. */
@@ -187,15 +188,15 @@ static void estimate_selves(const Model *model, Cost *cost) {
     cost->tile_rows = model->rows.roots < 1000 * model->row_count ? 32 : 1;
 }
 
-bool index_estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
+bool index_estimate(const Problem *given, double rival_seconds, Cost *cost, Error *error) {
     /* Sampling may cost a small share of the job that it might speed up. */
     double step_budget = fmin(0.04 * rival_seconds, 0.3) / (1.5 * STEP * CYCLE);
-    const Term *term = problem->term;
+    if (!choose_walk(given))
+        return FAIL_MEMORY(error);
+    Problem walked = *given, *problem = &walked;
+    const Term *term = walked.term = &given->statistics->walked;
     FeatureCensus *census = &problem->statistics->census;
     bool selves = problem_wants_selves(problem);
-    if (!count_commonest(problem) ||
-        (!selves && term->kind == TERM_PHRASE && !count_column_units(problem, IN_TOKENS)))
-        return FAIL_MEMORY(error);
     if (!census_take(problem, step_budget, census, error))
         return false;
     Model model = {
@@ -209,7 +210,7 @@ bool index_estimate(const Problem *problem, double rival_seconds, Cost *cost, Er
     model.columns = span_equal(problem->rows, problem->columns)
                         ? model.rows
                         : census_load(census, term, problem->columns);
-    model.fixed_bytes = 40 * (double)model.alphabet.size + (problem->batches > 1 ? 2e6 : 4096);
+    model.fixed_bytes = 24 * (double)model.alphabet.size + (problem->batches > 1 ? 2e6 : 4096);
     double features = fmax(model.rows.values / model.row_count,
                            selves ? 0 : model.columns.values / model.column_count);
     *cost = (Cost){0};

@@ -41,8 +41,9 @@ static bool add_squares(void *context, const Family *family) {
 
 static size_t most_roots(const Problem *problem) {
     const Term *term = problem->term;
-    size_t longest = term->kind == TERM_PHRASE ? problem->most_window_words
-                                               : problem->longest * term->factor_count;
+    size_t longest = term->kind == TERM_PHRASE && !term->by_position
+                         ? problem->most_window_words
+                         : problem->longest * term->factor_count + 2 * term->widest;
     return larger(GROUP_ROOTS, longest);
 }
 

@@ -1,8 +1,10 @@
 #include "engine/statistics.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     size_t units, seen_until;
@@ -45,31 +47,79 @@ bool count_column_units(const Problem *problem, SymbolUnit unit) {
     return units != NULL;
 }
 
-bool count_commonest(const Problem *problem) {
+static bool rank_symbols(Statistics *statistics, const SymbolUse *uses, size_t count) {
+    uint64_t *keys = allocate(count, 2 * sizeof *keys);
+    uint32_t *ranks = statistics->ranks = keys ? allocate(count, sizeof *ranks) : NULL;
+    if (ranks) {
+        for (size_t symbol = 0; symbol < count; symbol++)
+            keys[symbol] = (uint64_t)smaller(uses[symbol].units, UINT32_MAX) << 32 | symbol;
+        sort_keys(keys, keys + count, count);
+        for (uint32_t rank = 0; rank < count; rank++)
+            ranks[(uint32_t)keys[rank]] = rank;
+        statistics->walked.ranks = ranks;
+        statistics->walked.rank_count = count;
+    }
+    free(keys);
+    return ranks != NULL;
+}
+
+/* Taking positions lists a phrase once for each choice among its words' copies. */
+static void weigh_repeats(Term *term, SymbolUse *uses) {
+    enum { WIDEST = 1 << 10 };
+    const double most_waste = 2, most_choices = 1e4;
+    const Corpus *corpus = term->corpus;
+    const Symbol *symbols = term->factors[0]->symbols;
+    double copies = 0, longer = (double)term->order - 1;
+    if (term->window.family != WINDOW_WORDS || term->widest > WIDEST)
+        return;
+    memset(uses, 0, term->factors[0]->vocabulary.count * sizeof *uses);
+    for (size_t document = 0; document < corpus->document_count; document++) {
+        Span tokens = corpus->documents[document].tokens;
+        for (size_t end = tokens.begin; end < tokens.end + term->widest; end++) {
+            if (end >= tokens.begin + term->widest)
+                uses[symbols[end - term->widest]].units--;
+            size_t held = end < tokens.end ? ++uses[symbols[end]].units : 0;
+            term->most_copies = larger(term->most_copies, held);
+            copies += (double)held;
+        }
+    }
+    term->by_position = pow(copies / (double)corpus->token_count, longer) < most_waste &&
+                        pow((double)term->most_copies, longer - 1) < most_choices;
+}
+
+bool choose_walk(const Problem *problem) {
     const Term *term = problem->term;
-    Span all = {0, term->corpus->document_count};
-    double commonest = 0;
-    if (problem->statistics->commonest > 0)
+    Statistics *statistics = problem->statistics;
+    if (statistics->walked.corpus)
         return true;
-    for (size_t d = 0; d < term->factor_count; d++) {
-        SymbolUse *uses = count_uses(term, term->factors[d], all, IN_TOKENS);
-        if (!uses)
-            return false;
-        for (size_t symbol = 0; symbol < term->factors[d]->vocabulary.count; symbol++)
-            commonest = fmax(commonest, (double)uses[symbol].units);
+    statistics->walked = *term;
+    bool ok = true;
+    for (size_t d = 0; ok && d < term->factor_count; d++) {
+        size_t count = term->factors[d]->vocabulary.count;
+        SymbolUse *uses =
+            count_uses(term, term->factors[d], (Span){0, term->corpus->document_count}, IN_TOKENS);
+        ok = uses && (term->kind != TERM_PHRASE || rank_symbols(statistics, uses, count));
+        for (size_t symbol = 0; ok && symbol < count; symbol++)
+            statistics->commonest =
+                fmax(statistics->commonest,
+                     (double)uses[symbol].units / (double)term->corpus->token_count);
+        if (ok && term->kind == TERM_PHRASE)
+            weigh_repeats(&statistics->walked, uses);
         free(uses);
     }
-    problem->statistics->commonest = commonest / fmax((double)term->corpus->token_count, 1);
-    return true;
+    if (!ok)
+        statistics_free(statistics);
+    return ok;
 }
 
 size_t statistics_bytes(const Term *term) {
-    return term->factors[0]->vocabulary.count * SYMBOL_UNITS * sizeof(float);
+    return term->factors[0]->vocabulary.count * (SYMBOL_UNITS * sizeof(float) + sizeof(uint32_t));
 }
 
 void statistics_free(Statistics *statistics) {
     for (SymbolUnit unit = 0; unit < SYMBOL_UNITS; unit++)
         free(statistics->units[unit]);
+    free(statistics->ranks);
     *statistics = (Statistics){0};
 }
 
@@ -77,7 +127,8 @@ void statistics_free(Statistics *statistics) {
 static bool count_matches(const Problem *problem, SymbolUnit unit, double *matches) {
     const Factor *factor = problem->term->factors[0];
     const Statistics *statistics = problem->statistics;
-    bool selves = problem_wants_selves(problem), square = span_equal(problem->rows, problem->columns);
+    bool selves = problem_wants_selves(problem),
+         square = span_equal(problem->rows, problem->columns);
     if (!selves && !count_column_units(problem, unit))
         return false;
     SymbolUse *rows = square ? NULL : count_uses(problem->term, factor, problem->rows, unit);
@@ -99,7 +150,8 @@ bool count_load(const Problem *problem, SymbolUnit unit, Load *load) {
     double columns = selves ? rows : (double)span_size(corpus_tokens(corpus, problem->columns));
     if (!count_matches(problem, unit, &matches))
         return false;
-    *load = (Load){rows, columns, matches * problem_share(problem), matches / fmax(rows * columns, 1)};
+    *load =
+        (Load){rows, columns, matches * problem_share(problem), matches / fmax(rows * columns, 1)};
     /* A document repeats its own words more than it shares them with others. */
     if (selves)
         load->matches = rows + problem_self_cells(problem) * fmin(1.5 * load->density, 1);

@@ -13,12 +13,16 @@ struct Statistics {
     size_t symbol_count;        /* when they were first counted */
     float *units[SYMBOL_UNITS]; /* by symbol of the first factor, in the columns */
     double commonest;           /* symbol's share of the tokens, in any factor */
+    Term walked;                /* the same term, as it is best walked */
+    uint32_t *ranks;
     FeatureCensus census;
 };
 
 /* Each is false if memory ran out. */
 MUST_CHECK bool count_column_units(const Problem *problem, SymbolUnit unit);
-MUST_CHECK bool count_commonest(const Problem *problem);
+
+/* Sets `commonest` and `walked`. */
+MUST_CHECK bool choose_walk(const Problem *problem);
 
 size_t statistics_bytes(const Term *term);
 void statistics_free(Statistics *statistics);

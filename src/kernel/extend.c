@@ -2,7 +2,8 @@
  * lambda^(j-i-1) times u's weight at i, which is one sweep of the document for each distinct u.
  *
  * A phrase's frequency in a window is the product over its words of C(copies there, copies used),
- * less the same product outside the lead. The difference is carried along, to avoid subtracting. */
+ * less the same product outside the lead. The difference is carried along, to avoid subtracting.
+ * Or else each set of positions that a window holds counts 1, and grows in order of letter. */
 #include "kernel/extend.h"
 
 #include "base/memory.h"
@@ -17,15 +18,15 @@ bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *
         return false;
     Step *steps = out->steps + out->count;
     StepEnd *ends = out->ends + out->count;
-    bool phrases = forest->alphabet->term->kind == TERM_PHRASE;
+    bool bags = forest->alphabet->term->kind == TERM_PHRASE && !forest->alphabet->term->by_position;
     for (size_t i = 0; i < count; i++) {
         steps[i] = (Step){roots[i].letter, roots[i].document, 1};
         ends[i] = (StepEnd){.place = roots[i].place};
-        if (phrases) {
+        if (bags) {
             __builtin_prefetch(&forest->words[roots[smaller(i + AHEAD, count - 1)].place]);
             const WindowWord *word = &forest->words[roots[i].place];
             steps[i].value = word->all - word->rest;
-            ends[i] = (StepEnd){roots[i].place, 1, word->rest};
+            ends[i] = (StepEnd){roots[i].place, {1}, word->rest};
         }
     }
     memset(out->prefixes + out->count, 0, count * sizeof *out->prefixes);
@@ -139,14 +140,14 @@ TEMPLATE void add_later_word(const Forest *forest, Occurrence at, uint32_t place
                              Steps *out) {
     WindowWord word = forest->words[place];
     double value = at.value * (int)word.all + at.end.rest * (int)(word.all - word.rest);
-    StepEnd end = {place, 1, at.end.rest * (int)word.rest};
+    StepEnd end = {place, {1}, at.end.rest * (int)word.rest};
     emit_word(&word, (Occurrence){at.document, at.prefix, value, end}, last, out);
 }
 
 TEMPLATE void repeat_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
     uint32_t used = at.end.used, spare = word->rest > used ? word->rest - used : 0;
     double value = at.value * (word->all - used) + at.end.rest * (word->all - word->rest);
-    StepEnd end = {at.end.place, used + 1, at.end.rest * spare / (used + 1)};
+    StepEnd end = {at.end.place, {used + 1}, at.end.rest * spare / (used + 1)};
     if (value != 0 || (!last && word->lead_ahead))
         emit_word(word, (Occurrence){at.document, at.prefix, value / (used + 1), end}, last, out);
 }
@@ -178,13 +179,61 @@ TEMPLATE bool extend_phrases(const Forest *forest, const Occurrence *from, size_
     return true;
 }
 
+typedef uint32_t Quartet __attribute__((vector_size(4 * sizeof(uint32_t))));
+
+enum { SCANNED = 32 };
+
+/* A bit for each of some positions that comes after `place` in order of letter and position. It
+ * reads whole steps, so that how many it takes seldom changes. */
+TEMPLATE uint32_t later_positions(const Letter *letters, uint32_t place, uint32_t first,
+                                  uint32_t count) {
+    Quartet bits = {0}, weights = {1, 2, 4, 8}, positions = first + (Quartet){0, 1, 2, 3};
+    for (uint32_t i = 0; i < count; i += LETTERS_AT_ONCE)
+        for (uint32_t k = i; k < i + LETTERS_AT_ONCE; k += 4, weights <<= 4, positions += 4) {
+            Quartet seen;
+            memcpy(&seen, letters + first + k, sizeof seen);
+            bits |= (Quartet)(seen - (Quartet)(positions > place) > letters[place]) & weights;
+        }
+    return (bits[0] | bits[1] | bits[2] | bits[3]) & (UINT32_MAX >> (SCANNED - count));
+}
+
+TEMPLATE bool extend_positions(const Forest *forest, const Occurrence *from, size_t count,
+                               bool last, Steps *out) {
+    const Letter *letters = forest->letters;
+    uint32_t reach = (uint32_t)forest->alphabet->term->widest - 1;
+    for (size_t i = 0; i < count; i++) {
+        Occurrence at = from[i];
+        uint32_t place = at.end.place, low = place - at.end.before, high = place + at.end.after;
+        __builtin_prefetch(&letters[from[smaller(i + AHEAD, count - 1)].end.place]);
+        if (out->count + 2 * (size_t)reach > out->capacity)
+            return false;
+        for (uint32_t first = high - reach; first <= low + reach; first += SCANNED)
+            for (uint32_t bits = later_positions(
+                     letters, place, first, (uint32_t)smaller(low + reach + 1 - first, SCANNED));
+                 bits; bits &= bits - 1) {
+                uint32_t next = first + (uint32_t)__builtin_ctz(bits);
+                out->prefixes[out->count] = at.prefix;
+                if (!last)
+                    out->ends[out->count] =
+                        (StepEnd){.place = next,
+                                  .before = (uint16_t)(next - smaller(low, next)),
+                                  .after = (uint16_t)(larger(high, next) - next)};
+                out->steps[out->count++] = (Step){letters[next] - 1, at.document, 1};
+            }
+    }
+    return true;
+}
+
 bool extend_prefixes(const Forest *forest, size_t length, const Occurrence *from, size_t count,
                      Steps *out) {
     const Term *term = forest->alphabet->term;
     bool last = length + 1 == term->order, fits;
     Steps steps = *out; /* a local copy stays in registers */
     steps.count = 0;
-    if (term->kind == TERM_PHRASE)
+    if (term->by_position)
+        fits = last ? extend_positions(forest, from, count, true, &steps)
+                    : extend_positions(forest, from, count, false, &steps);
+    else if (term->kind == TERM_PHRASE)
         fits = last ? extend_phrases(forest, from, count, true, &steps)
                     : extend_phrases(forest, from, count, false, &steps);
     else if (term->max_gaps != NO_GAP_LIMIT) {

@@ -13,7 +13,12 @@ typedef struct {
 /* Where a step ended, which only a step that will be extended needs. */
 typedef struct {
     uint32_t place;
-    uint32_t used; /* gaps so far, or for a phrase, copies of the word at `place` */
+    union {
+        uint32_t used; /* gaps so far, or for a phrase, copies of the word at `place` */
+        struct {
+            uint16_t before, after; /* how far a set of positions reaches from `place` */
+        };
+    };
     double rest; /* for a phrase, the ways that miss the lead; `value` counts those that touch it */
 } StepEnd;
 

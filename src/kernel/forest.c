@@ -8,7 +8,8 @@
 Alphabet alphabet_with_room(const Term *term, size_t spare) {
     Alphabet alphabet = {.term = term};
     for (size_t d = 0; d < term->factor_count; d++)
-        alphabet.first[d + 1] = alphabet.size += term->factors[d]->vocabulary.count + spare;
+        alphabet.first[d + 1] = alphabet.size +=
+            larger(term->factors[d]->vocabulary.count, term->rank_count) + spare;
     return alphabet;
 }
 
@@ -34,6 +35,8 @@ FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter) {
 size_t forest_roots(const Term *term, size_t document) {
     if (term->kind == TERM_GAPPED)
         return corpus_length(term->corpus, document) * term->factor_count;
+    if (term->by_position)
+        return corpus_length(term->corpus, document) + 2 * term->widest;
     size_t windows = window_count(term->corpus, term->window, document);
     return smaller(window_tokens(term->corpus, term->window, document),
                    windows * term->factors[0]->vocabulary.count);
@@ -49,19 +52,29 @@ size_t forest_roots_in(const Term *term, Span documents) {
 }
 
 BagScratch forest_lay_out_scratch(const Alphabet *alphabet, Arena *arena) {
-    if (alphabet->term->kind == TERM_GAPPED)
+    if (alphabet->term->kind == TERM_GAPPED || alphabet->term->by_position)
         return (BagScratch){0};
     size_t size = smaller(alphabet->term->widest, alphabet->size);
     return (BagScratch){TAKE_ZEROED(arena, uint32_t, alphabet->size), TAKE(arena, BagItem, size),
                         TAKE(arena, uint64_t, size), TAKE(arena, uint64_t, size)};
 }
 
+size_t forest_word_bytes(const Term *term) {
+    return term->kind == TERM_GAPPED ? 0 : term->by_position ? sizeof(Letter) : sizeof(WindowWord);
+}
+
 Forest forest_lay_out(const Alphabet *alphabet, size_t documents, size_t roots, Arena *arena) {
-    return (Forest){
-        .alphabet = alphabet,
-        .documents = TAKE(arena, size_t, documents),
-        .words = TAKE(arena, WindowWord, alphabet->term->kind == TERM_PHRASE ? roots + 1 : 0),
-    };
+    Forest forest = {.alphabet = alphabet, .documents = TAKE(arena, size_t, documents)};
+    void *words = arena_take(arena, roots + LETTERS_AT_ONCE, forest_word_bytes(alphabet->term));
+    if (alphabet->term->by_position)
+        forest.letters = words;
+    else
+        forest.words = words;
+    return forest;
+}
+
+static Letter letter_of(const Term *term, Symbol symbol) {
+    return symbol < term->rank_count ? term->ranks[symbol] : symbol;
 }
 
 static void add_window(Forest *forest, Window window, BagScratch scratch) {
@@ -71,7 +84,7 @@ static void add_window(Forest *forest, Window window, BagScratch scratch) {
     bag_forget(scratch.bag, size, scratch.places);
     for (size_t i = 0; i < size; i++) {
         Symbol symbol = scratch.bag[i].symbol;
-        scratch.keys[i] = (uint64_t)(alphabet->ranks ? alphabet->ranks[symbol] : symbol) << 32 | i;
+        scratch.keys[i] = (uint64_t)letter_of(alphabet->term, symbol) << 32 | i;
     }
     sort_keys(scratch.keys, scratch.spare, size);
     bool lead_ahead = false;
@@ -97,8 +110,7 @@ static void add_word(WindowWord *out, size_t *size, Letter letter, uint32_t copi
 }
 
 static Letter letter_at(const Alphabet *alphabet, size_t token) {
-    Symbol symbol = alphabet->term->factors[0]->symbols[token];
-    return alphabet->ranks ? alphabet->ranks[symbol] : symbol;
+    return letter_of(alphabet->term, alphabet->term->factors[0]->symbols[token]);
 }
 
 /* A sliding window is the last one less its lead, with one more word if the document has it. */
@@ -138,12 +150,24 @@ static void add_windows(Forest *forest, size_t document, BagScratch scratch) {
         forest->words[forest->word_count - 1].ends_document = true;
 }
 
+static void add_letters(Forest *forest, size_t document) {
+    const Term *term = forest->alphabet->term;
+    Span tokens = term->corpus->documents[document].tokens;
+    Letter *out = forest->letters + forest->word_count;
+    memset(out, 0, forest_roots(term, document) * sizeof *out);
+    for (size_t i = 0; i < span_size(tokens); i++)
+        out[term->widest + i] = letter_at(forest->alphabet, tokens.begin + i) + 1;
+    forest->word_count += forest_roots(term, document);
+}
+
 Grove forest_add(Forest *forest, Span documents, BagScratch scratch) {
     const Term *term = forest->alphabet->term;
     Grove grove = {.documents.begin = forest->document_count, .words.begin = forest->word_count};
     for (size_t document = documents.begin; document < documents.end; document++) {
         forest->documents[forest->document_count++] = document;
-        if (term->kind == TERM_PHRASE)
+        if (term->by_position)
+            add_letters(forest, document);
+        else if (term->kind == TERM_PHRASE)
             add_windows(forest, document, scratch);
     }
     grove.documents.end = forest->document_count;
@@ -174,6 +198,13 @@ TEMPLATE size_t use_roots(const Forest *forest, Grove grove, RootUse use) {
     size_t count = 0;
     for (uint32_t i = (uint32_t)grove.documents.begin; i < grove.documents.end; i++) {
         Span tokens = term->corpus->documents[forest->documents[i]].tokens;
+        if (term->by_position) {
+            word += (uint32_t)term->widest;
+            for (size_t left = span_size(tokens); left--; word++)
+                use_root((Root){forest->letters[word] - 1, i, word}, true, use, &grove, &count);
+            word += (uint32_t)term->widest;
+            continue;
+        }
         if (term->kind == TERM_PHRASE) {
             for (bool over = !span_size(tokens); !over; over = forest->words[word++].ends_document)
                 use_root((Root){forest->words[word].letter, i, word},
@@ -252,7 +283,9 @@ static void add_window_bounds(const Alphabet *alphabet, Window window, double co
         bags *= ((double)alphabet->size + (double)m - 1) / (double)m;
         double touching = sets * fmin(1, (double)m * lead / width);
         /* Before the last level, sets that miss the lead are steps too. */
-        bounds->steps += count * fmin(m == alphabet->term->order ? touching : sets, bags);
+        bounds->steps += count * (alphabet->term->by_position
+                                      ? touching
+                                      : fmin(m == alphabet->term->order ? touching : sets, bags));
         bounds->features += fmin(count * touching, bags);
     }
 }

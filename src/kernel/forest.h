@@ -14,7 +14,6 @@ typedef uint32_t Letter;
 typedef struct {
     const Term *term;
     size_t first[MAX_FACTORS + 1], size;
-    const Letter *ranks; /* for phrases: each symbol's letter, or NULL if that is the symbol */
 } Alphabet;
 
 Alphabet alphabet_of(const Term *term);
@@ -52,23 +51,31 @@ typedef struct {
 } WindowWord;
 
 /* Where a feature may start. `document` counts within the forest, and `place` is a position in the
- * document, or for phrases one of the forest's words. */
+ * document, or for phrases one of the forest's words or letters. */
 typedef struct {
     Letter letter;
     uint32_t document, place;
 } Root;
+
+/* So many are read together, so a forest's letters end with as many to spare. */
+enum { LETTERS_AT_ONCE = 8 };
 
 /* The caller sets `alphabet`, and arrays with room for all the documents that it will add. */
 typedef struct {
     const Alphabet *alphabet;
     size_t *documents; /* of the corpus */
     WindowWord *words;
+    Letter *letters; /* in place of words, by position: each plus 1, and a window of 0 around
+                        documents */
     size_t document_count, word_count;
 } Forest;
 
 /* No document has more roots than this, or more words. */
 size_t forest_roots(const Term *term, size_t document);
 size_t forest_roots_in(const Term *term, Span documents);
+
+/* What a forest holds for each root. */
+size_t forest_word_bytes(const Term *term);
 
 /* What adding documents needs for a while. It can be used again as it is left. */
 typedef struct {

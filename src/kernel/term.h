@@ -29,6 +29,14 @@ typedef struct {
 
     WindowShape window;
     size_t widest; /* window, in tokens */
+
+    /* How a walk may list phrases, which changes no value. Spelt from the rarest word, most
+     * prefixes are soon one document's alone. Where words seldom repeat in a sliding window, it is
+     * cheaper to take each set of positions than to gather the windows. */
+    const uint32_t *ranks; /* of the first `rank_count` symbols, which they permute */
+    size_t rank_count;
+    bool by_position;
+    size_t most_copies; /* of a word in a window, if by position */
 } Term;
 
 static inline double term_level(const Term *term, size_t length) {

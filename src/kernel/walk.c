@@ -81,16 +81,24 @@ static size_t bytes_a_step(const Term *term) {
     return STEP_BYTES + smaller(stack_bytes_a_step(term), 3 * (size_t)STEP_BYTES);
 }
 
+/* A family has at most one step for each position or word, factor, and count of gaps. Sets of
+ * positions differ in which copies of the prefix's words they take. */
+static double most_steps_a_root(const Term *term) {
+    if (term->by_position)
+        return 2 * (double)term->widest *
+               pow(2 * (double)term->most_copies, (double)larger(term->order, 2) - 2);
+    bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT && term->order > 2;
+    return limited ? (double)term->max_gaps + 1 : 1;
+}
+
 size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
     const Term *term = alphabet->term;
     Arena counter = {0};
     lay_out(alphabet, &counter);
-    /* A family has at most one step for each position or word, factor, and count of gaps. */
-    bool limited = term->kind == TERM_GAPPED && term->max_gaps != NO_GAP_LIMIT && term->order > 2;
-    size_t gap_counts = limited ? term->max_gaps + 1 : 1;
-    arena_take(&counter, roots + term->widest + term->factor_count + 2,
-               gap_counts *
-                   larger(bytes_a_step(term), stack_bytes_a_step(term) / 3 * 4 + STEP_BYTES));
+    double steps = ((double)roots + 2 * (double)term->widest + (double)term->factor_count + 2) *
+                   most_steps_a_root(term);
+    arena_take(&counter, (size_t)fmin(steps, 0x1p50),
+               larger(bytes_a_step(term), stack_bytes_a_step(term) / 3 * 4 + STEP_BYTES));
     return counter.used + LAYOUT_SLACK;
 }
 
@@ -99,9 +107,13 @@ size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double common
     double share = commonest;
     if (term->kind == TERM_GAPPED && term->order > 1 && term->lambda > 0)
         share = term->max_gaps == NO_GAP_LIMIT ? 1 : commonest * ((double)term->max_gaps + 1);
+    /* The commonest words come last in a phrase, so little follows them. */
+    if (term->by_position)
+        share = commonest * (1 + (double)term->widest / 4);
     Arena counter = {0};
     lay_out(alphabet, &counter);
-    arena_take(&counter, (size_t)((double)roots * share) + term->widest + term->factor_count + 1,
+    arena_take(&counter,
+               (size_t)((double)roots * share) + 2 * term->widest + term->factor_count + 1,
                bytes_a_step(term));
     return smaller(counter.used + LAYOUT_SLACK, walker_bytes(alphabet, roots));
 }
