@@ -219,13 +219,16 @@ END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("columns");
-    TCase *tests = tcase_create("columns"), *threads = tcase_create("threads");
+    TCase *tests = tcase_create("columns"), *threads = tcase_create(THREADS_CASE);
     tcase_add_test(tests, documents_need_no_file);
     tcase_add_test(tests, forgotten_symbols_leave_the_others_to_be_found);
     tcase_add_loop_test(tests, batches_come_and_go, 0, 48);
     tcase_add_loop_test(tests, given_norms_are_used, 0, 24);
-    tcase_add_loop_test(threads, an_index_in_parts_gives_the_same_values, 0, 8);
-    tcase_add_loop_test(threads, a_spectrum_in_parts_gives_the_same_values, 0, 4);
+    /* One of each is enough for ThreadSanitizer, under which they are very slow. */
+    tcase_add_loop_test(threads, an_index_in_parts_gives_the_same_values, 0, 1);
+    tcase_add_loop_test(tests, an_index_in_parts_gives_the_same_values, 1, 8);
+    tcase_add_loop_test(threads, a_spectrum_in_parts_gives_the_same_values, 0, 1);
+    tcase_add_loop_test(tests, a_spectrum_in_parts_gives_the_same_values, 1, 4);
     suite_add_tcase(suite, tests);
     suite_add_tcase(suite, threads);
     return suite;
