@@ -4,6 +4,7 @@ core_sources += files(
   'error.c',
   'memory.c',
   'parallel.c',
+  'slice.c',
   'sort.c',
   'subnormals.c',
   'wide.c',

@@ -1,12 +1,12 @@
 #include "cli/documents.h"
 
 #include "base/memory.h"
+#include "base/slice.h"
 #include "cli/corpus_review.h"
 #include "cli/help.h"
 #include "cli/input_options.h"
 #include "cli/paths.h"
 #include "cli/validate.h"
-#include "input/slice.h"
 #include "input/source/intake.h"
 #include "output/escape.h"
 

@@ -1,7 +1,7 @@
 #include "cli/input_options.h"
 
+#include "base/slice.h"
 #include "cli/values.h"
-#include "input/slice.h"
 
 static bool read_delimiter(const Arguments *arguments, char *delimiter, Error *error) {
     const char *text = value_of(arguments, OPT_DELIMITER);

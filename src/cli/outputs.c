@@ -1,8 +1,8 @@
 #include "cli/outputs.h"
 
+#include "base/slice.h"
 #include "cli/paths.h"
 #include "cli/process.h"
-#include "input/slice.h"
 
 #include <signal.h>
 #include <unistd.h>

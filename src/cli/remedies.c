@@ -30,7 +30,8 @@ static const char *const texts[] = {
     [REMEDY_OR_AS_LINES] = "or give -i lines to read it as is",
     [REMEDY_LINES_IF_PLAIN] = "if this is plain text, give -i lines",
     [REMEDY_LINES_IF_UNLABELLED] = "if it has no labels, give -i lines",
-    [REMEDY_TABS_OR_NAME_FORMAT] = "save it with tabs, or name the format with -i to read it as is",
+    [REMEDY_TABS_OR_NAME_FORMAT] =
+        "save it with tabs, or give -i tokens, moses or lines to read it as is",
     [REMEDY_SPLIT_OR_TOKENS] = "give --split=chars if so, or else -i tokens",
     [REMEDY_GIVE_SEPARATOR] = "give that mark as --separator, or -i lines for plain text",
     [REMEDY_SPLIT_OFF_LABELS] = "give --delimiter=' ' to keep it out of the text, or else -i lines",

@@ -22,7 +22,6 @@ core_sources += files(
   'input.c',
   'lists.c',
   'review.c',
-  'slice.c',
   'source/decoder.c',
   'source/folder.c',
   'source/intake.c',

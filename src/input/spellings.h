@@ -3,8 +3,8 @@
 #ifndef SEQGRAM_INPUT_SPELLINGS_H
 #define SEQGRAM_INPUT_SPELLINGS_H
 
+#include "base/slice.h"
 #include "corpus/vocabulary.h"
-#include "input/slice.h"
 
 enum { SPELLING_BYTES = 16, SPELLING_BITS = 14, SPELLING_SLOTS = 1 << SPELLING_BITS };
 

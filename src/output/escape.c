@@ -1,6 +1,6 @@
 #include "output/escape.h"
 
-#include "input/slice.h"
+#include "base/slice.h"
 
 #include <string.h>
 #include <unictype.h>

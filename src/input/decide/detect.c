@@ -268,9 +268,9 @@ static bool refuse_unread_columns(const Evidence *evidence, ReadingPlan *plan) {
     char delimiter = delimiter_in_tokens(preview, format == INPUT_TOKENS);
     if (delimiter && delimiter != evidence->asked->separator)
         return FAIL_WITH(evidence->error, REMEDY_TABS_OR_NAME_FORMAT,
-                         "%s: this looks like %s, but also like a token a line with '%c' between "
-                         "its columns, and only tabs or spaces split those",
-                         preview.name, input_format_name(format), delimiter);
+                         "%s: this looks like a token a line with '%c' between its columns, but "
+                         "only tabs or spaces split those",
+                         preview.name, delimiter);
     if (format != INPUT_LINES || plan->evident)
         return true;
     doubt_prose(preview, plan);

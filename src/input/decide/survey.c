@@ -76,19 +76,19 @@ static bool count_names(const Evidence *evidence, const Row *row, Names *names) 
 static bool find_first_row(const Evidence *evidence, Row *row, Survey *survey) {
     Source preview = evidence->preview;
     size_t widest = 0;
-    bool settled = false, comments = true;
+    bool settled = false, comments = true, headless = evidence->asked->header == HEADER_NO;
     for (size_t n = 0; n <= MOST_TITLE_ROWS && row_next(&preview, survey->dialect, row); n++) {
         Names names = NAMES_NONE;
-        if (evidence->asked->header != HEADER_NO && !count_names(evidence, row, &names))
+        if (!count_names(evidence, row, &names))
             return false;
-        bool sure = names == NAMES_BOTH &&
+        bool sure = names == NAMES_BOTH && !headless &&
                     (row->filled > widest || row->after_blank || survey->dialect.delimiter != '\t');
         bool after_titles =
             !settled && row->filled > 1 &&
             (names || row->after_blank || comments || evidence->asked->header == HEADER_YES);
         if (!n || sure || after_titles) {
             survey->first_line = row->line;
-            survey->names = names;
+            survey->names = headless ? NAMES_NONE : names;
         }
         if (sure)
             break;

@@ -41,8 +41,9 @@ static size_t likely_text(const Evidence *evidence, const Survey *survey, bool *
     bool much_longer = first->bytes > 2 * second->bytes;
     bool first_prose = first->prose || first->first_is_prose,
          second_prose = second->prose || second->first_is_prose;
-    if (precedent_delimiter(evidence) && before->dialect.columns == 2 &&
-        first_prose == second_prose && is_numeric(survey, 0) == is_numeric(survey, 1))
+    if (precedent_delimiter(evidence) == survey->dialect.delimiter &&
+        before->dialect.columns == 2 && first_prose == second_prose &&
+        is_numeric(survey, 0) == is_numeric(survey, 1))
         return before->texts[0];
     if (others ? second->prose * 2 > others : second->first_is_prose)
         return !(much_longer && first->distinct > second->distinct);

@@ -2,7 +2,7 @@
 #ifndef SEQGRAM_INPUT_FORMAT_MARKUP_H
 #define SEQGRAM_INPUT_FORMAT_MARKUP_H
 
-#include "input/slice.h"
+#include "base/slice.h"
 
 typedef struct {
     Slice name, attributes;

@@ -2,7 +2,7 @@
 #ifndef SEQGRAM_INPUT_SOURCE_DECODER_H
 #define SEQGRAM_INPUT_SOURCE_DECODER_H
 
-#include "input/slice.h"
+#include "base/slice.h"
 
 #include <iconv.h>
 

@@ -2,7 +2,7 @@
 #ifndef SEQGRAM_INPUT_TEXT_SENTENCE_H
 #define SEQGRAM_INPUT_TEXT_SENTENCE_H
 
-#include "input/slice.h"
+#include "base/slice.h"
 
 /* Whether white space after this run ends a sentence. */
 bool run_ends_sentence(Slice run);

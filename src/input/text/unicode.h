@@ -2,7 +2,7 @@
 #ifndef SEQGRAM_INPUT_TEXT_UNICODE_H
 #define SEQGRAM_INPUT_TEXT_UNICODE_H
 
-#include "input/slice.h"
+#include "base/slice.h"
 
 #include <unictype.h>
 #include <unistr.h>

@@ -1,4 +1,4 @@
-#include "input/slice.h"
+#include "base/slice.h"
 
 #include <stdint.h>
 

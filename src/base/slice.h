@@ -1,6 +1,6 @@
 /* A borrowed run of bytes, with no NUL after it. White space here is ASCII's. */
-#ifndef SEQGRAM_INPUT_SLICE_H
-#define SEQGRAM_INPUT_SLICE_H
+#ifndef SEQGRAM_BASE_SLICE_H
+#define SEQGRAM_BASE_SLICE_H
 
 #include "base/buffer.h"
 
