@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { EDGE_BYTES = 256, MOST_CLASSES = 10000, SAMPLED_TOKENS = 1000, ENOUGH_TOKENS = 10 };
+enum { EDGE_BYTES = 256, MOST_CLASSES = 10000, SAMPLED_TOKENS = 1000, ENOUGH_TOKENS = 6 };
 
 typedef struct {
     const Corpus *corpus;
@@ -187,13 +187,13 @@ static bool warn_of_twin_labels(Reviewer *reviewer) {
     return ok;
 }
 
-bool review_corpus(const Corpus *corpus, Sides sides, bool folded, const Reporter *reporter,
-                   Error *error) {
-    Reviewer reviewer = {.corpus = corpus, .reporter = reporter, .folded = folded};
+bool review_corpus(const Corpus *corpus, Sides sides, Provenance provenance,
+                   const Reporter *reporter, Error *error) {
+    Reviewer reviewer = {.corpus = corpus, .reporter = reporter, .folded = provenance.folded};
     bool told = span_equal(sides.rows, sides.columns);
     for (const Factor *factor = corpus->factors; factor < corpus->factors + corpus->factor_count;
          factor++) {
-        if (!corpus->characters) {
+        if (provenance.tagged) {
             warn_of_blank_column(&reviewer, factor);
             warn_of_counting_column(&reviewer, factor);
         }

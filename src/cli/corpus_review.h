@@ -4,8 +4,13 @@
 
 #include "corpus/corpus.h"
 
-/* Gives each warning that is due, once. `folded` says that the symbols' case was. */
-MUST_CHECK bool review_corpus(const Corpus *corpus, Sides sides, bool folded,
+typedef struct {
+    bool folded; /* the symbols' case */
+    bool tagged; /* the factors were chosen among a tagger's columns */
+} Provenance;
+
+/* Gives each warning that is due, once. */
+MUST_CHECK bool review_corpus(const Corpus *corpus, Sides sides, Provenance provenance,
                               const Reporter *reporter, Error *error);
 
 #endif

@@ -11,6 +11,7 @@
 #include "output/escape.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { SHOWN_TOKENS = 8, SHOWN_CHARACTERS = 30 };
@@ -66,6 +67,7 @@ typedef struct {
     const Reporter *reporter;
     size_t paths;
     unsigned traits; /* of any file so far */
+    bool tagged;
 } Approver;
 
 /* An option is of use if any of the files can use it, which only the last one settles. */
@@ -75,6 +77,7 @@ static bool approve(void *context, const char *name, const ReadingPlan *plan, Er
     size_t number = documents->plan_count++;
     documents->plans[number].pool = approver->request->arguments->pool;
     approver->traits |= plan->traits;
+    approver->tagged |= plan->traits & (HAS_OUTLINE | HAS_SEPARATOR) && plan->dialect.columns != 1;
     if (!plan_to_arguments(plan, &documents->plans[number], error))
         return false;
     report(approver->reporter, REPORT_DETAIL, "%s: reading with %s", name,
@@ -105,27 +108,37 @@ static Phrase first_tokens(const Corpus *corpus, size_t document) {
 }
 
 /* A glance at this catches what no guard can. */
-static void show_summary(const Documents *documents, const Request *request,
-                         const Reporter *reporter) {
+static bool show_summary(const Documents *documents, const Request *request,
+                         const Reporter *reporter, Error *error) {
     const Corpus *corpus = &documents->corpus;
     Span rows = documents->sides.rows;
-    Symbol label = corpus->documents[rows.begin].label;
-    size_t count = span_size(rows), labels = corpus->labels.count;
-    char labelled[128] = "no labels";
-    if (label != NO_SYMBOL)
-        snprintf(labelled, sizeof labelled, "%zu label%s", labels, labels == 1 ? "" : "s");
-    report(reporter, REPORT_NOTE, "read as %s: %zu document%s, %s; the first is%s%.60s%s \"%s\"",
+    Symbol first = corpus->documents[rows.begin].label;
+    bool *seen = allocate_zeroed(corpus->labels.count, sizeof *seen);
+    if (!seen)
+        return FAIL_MEMORY(error);
+    size_t count = span_size(rows), labels = 0;
+    for (size_t row = rows.begin; first != NO_SYMBOL && row < rows.end; row++) {
+        labels += !seen[corpus->documents[row].label];
+        seen[corpus->documents[row].label] = true;
+    }
+    free(seen);
+    char label[80] = "";
+    if (labels)
+        snprintf(label, sizeof label, "[%.*s] ",
+                 SHOWN(slice_of(vocabulary_text(&corpus->labels, first))));
+    report(reporter, REPORT_NOTE, "read as %s: %zu document%s, %zu label%s; the first is %s\"%s\"",
            value_of(&documents->plans[request->input.train.paths.count], OPT_INPUT_FORMAT), count,
-           count == 1 ? "" : "s", labelled, label == NO_SYMBOL ? "" : " [",
-           label == NO_SYMBOL ? "" : vocabulary_text(&corpus->labels, label),
-           label == NO_SYMBOL ? "" : "]", first_tokens(corpus, rows.begin).text);
+           count == 1 ? "" : "s", labels, labels == 1 ? "" : "s", label,
+           first_tokens(corpus, rows.begin).text);
+    return true;
 }
 
 bool documents_read(Documents *documents, const Request *request, const Reporter *reporter,
                     Error *error) {
     InputOptions options = request->input;
-    Approver approver = {documents, request, reporter,
-                         options.train.paths.count + options.inputs.paths.count, 0};
+    Approver approver = {documents, request,
+                         reporter,  options.train.paths.count + options.inputs.paths.count,
+                         0,         false};
     options.approve = approve;
     options.context = &approver;
     documents->plans =
@@ -139,9 +152,9 @@ bool documents_read(Documents *documents, const Request *request, const Reporter
     if (!input_read(&options, reporter, &documents->corpus, &documents->sides, error) ||
         !validate_factor_count(request, documents->corpus.factor_count, error))
         return false;
-    if (isatty(STDERR_FILENO))
-        show_summary(documents, request, reporter);
-    return review_corpus(&documents->corpus, documents->sides, options.lowercase, reporter, error);
+    return (!isatty(STDERR_FILENO) || show_summary(documents, request, reporter, error)) &&
+           review_corpus(&documents->corpus, documents->sides,
+                         (Provenance){options.lowercase, approver.tagged}, reporter, error);
 }
 
 /* A line holds for the files after its own too, until the next. */

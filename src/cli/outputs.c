@@ -98,9 +98,9 @@ static void warn_of_promise(const Request *request, const Reporter *reporter) {
                   !(promised->labelled && written->labelled);
     if (broken || (dot && slice_among(slice_from(name, (size_t)(dot - path) + 1), foreign)))
         report(reporter, REPORT_WARNING,
-               "%s: the name promises another format than the %s that is written; rename it, or "
+               "%s: the name promises another format, but what is written is %s; rename it, or "
                "choose with --format",
-               path, explain ? "table" : request->format->name);
+               path, explain ? "a table" : request->format->name);
 }
 
 bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *reporter,

@@ -24,6 +24,8 @@ static const char *const texts[] = {
     [REMEDY_ENCODING_IF_WRONG] = "if that is wrong, give --encoding",
     [REMEDY_NAME_BYTE_ORDER] = "end the name in --encoding with LE or BE",
     [REMEDY_NAME_FORMAT] = "give --input-format",
+    [REMEDY_FOLDER_FORMAT] = "give --separator or --input-format, or read one of them alone to "
+                             "learn more, or else give -i files",
     [REMEDY_TOKENS_OR_TABLE] = "give -i tokens or -i table",
     [REMEDY_TOKENS_OR_LINES] = "give -i tokens or -i lines",
     [REMEDY_TABLE_OR_LINES] = "give -i table or -i lines",

@@ -19,7 +19,10 @@ typedef struct {
     Source source;
     Oddities oddities;
     uint64_t text_bytes;
-    ReadingPlan precedent; /* of the columns, once there is one */
+    ReadingPlan precedent;     /* of the columns, once there is one */
+    InputFormat folder_format; /* if the columns were a folder */
+    bool doubted, order_assumed;
+    Remedy last_doubt;
 } Input;
 
 /* One path of TRAIN or INPUT. */
@@ -28,7 +31,7 @@ typedef struct {
     const char *path;
     FileLayout layout;
     Vocabulary files;
-    bool folder, classed, planned; /* `classed`: its subfolders are the labels */
+    bool folder, classed, approved; /* `classed`: its subfolders are the labels */
 } Argument;
 
 static bool open_source(Input *input, const char *path, SourceOptions how, Error *error) {
@@ -91,7 +94,7 @@ static bool is_loose(const Argument *argument, const char *path) {
  * with more notes than data files, so nearly all of the text will do too. */
 static bool decide_folder(Input *input, Argument *argument) {
     size_t votes[INPUT_FORMAT_COUNT] = {0}, bytes[INPUT_FORMAT_COUNT] = {0}, voters = 0,
-           all_bytes = 0, tagged = 0;
+           all_bytes = 0, doubts = 0;
     size_t count = argument->files.count;
     for (size_t i = 0; i < count; i += divide_up(count, SAMPLED_FILES)) {
         const char *path = vocabulary_text(&argument->files, (Symbol)i);
@@ -100,54 +103,65 @@ static bool decide_folder(Input *input, Argument *argument) {
             continue;
         ReadingPlan plan;
         Error refusal; /* which reading the file will meet again, if it matters */
+        refusal.remedy = REMEDY_NONE;
         errno = 0;
         if (!plan_file(input, argument, path, &plan, &refusal) && errno == ENOMEM)
             return FAIL_MEMORY(input->builder.error);
-        bool fits = plan.evident &&
-                    (!argument->layout.split || input_format_traits(plan.layout.format) & HAS_TEXT);
-        votes[fits ? plan.layout.format : INPUT_FILES]++;
-        bytes[fits ? plan.layout.format : INPUT_FILES] += input->source.text.length;
+        InputFormat format = plan.layout.format;
+        bool as_before = input->folder_format && format == input->folder_format;
+        bool fits = (plan.evident || as_before) &&
+                    (!argument->layout.split || input_format_traits(format) & HAS_TEXT);
+        votes[fits ? format : INPUT_FILES]++;
+        bytes[fits ? format : INPUT_FILES] += input->source.text.length;
         voters++;
         all_bytes += input->source.text.length;
-        tagged += plan.doubt_remedy == REMEDY_GIVE_SEPARATOR;
+        doubts += plan.doubts_words || refusal.remedy == REMEDY_OR_AS_LINES;
     }
     argument->layout.format = INPUT_FILES;
     for (InputFormat format = 1; format < INPUT_FORMAT_COUNT; format++)
         if (format != INPUT_FILES &&
             (votes[format] * 2 > voters || bytes[format] * 5 > all_bytes * 4))
             argument->layout.format = format;
-    if (tagged * 2 > voters)
+    if (doubts * 2 > voters)
         report_with(
-            input->reporter, REPORT_WARNING, REMEDY_GIVE_SEPARATOR,
-            "%s: read as plain text, but in most files the words seem to have tags joined on",
+            input->reporter, REPORT_WARNING, REMEDY_FOLDER_FORMAT,
+            "%s: read as files of plain text, but most seem to hold tags, sequences or markup",
             argument->path);
     return true;
 }
 
-static bool announce(Input *input, Argument *argument, const ReadingPlan *plan) {
+/* Each kind of doubt is voiced for the first of a run of files. */
+static void voice_doubts(Input *input, const ReadingPlan *plan) {
+    const Source *source = &input->source;
+    if (*plan->doubt && (!input->doubted || plan->doubt_remedy != input->last_doubt))
+        report_with(input->reporter, REPORT_WARNING, plan->doubt_remedy, "%s: read as %s, but %s",
+                    source->name, input_format_name(plan->layout.format), plan->doubt);
+    if (*plan->doubt)
+        input->doubted = true, input->last_doubt = plan->doubt_remedy;
+    if (source->order_assumed && !input->order_assumed)
+        report_with(input->reporter, REPORT_WARNING, REMEDY_NAME_BYTE_ORDER,
+                    "%s: it has no byte order mark, and is read as %s", source->name,
+                    source->decoder.encoding);
+    input->order_assumed |= source->order_assumed;
+}
+
+static bool adopt_plan(Input *input, Argument *argument, const ReadingPlan *plan) {
     const InputOptions *options = input->options;
-    const char *name = input->source.name;
     bool columns = argument->side == &options->train || !options->train.paths.count;
     if (columns && (!input->precedent.layout.format || plan->layout.format == INPUT_TABLE))
         input->precedent = *plan;
-    if (argument->planned)
-        return true;
-    argument->planned = true;
+    if (columns && argument->folder)
+        input->folder_format = plan->layout.format;
+    argument->layout.format = plan->layout.format;
     /* The files of a folder share only what was asked, and the format. */
     ReadingPlan shared = {.layout = argument->layout, .traits = plan->traits};
     shared.layout.split = plan->layout.split;
-    if (options->approve &&
+    if (!argument->approved && options->approve &&
         !options->approve(options->context, intake_name(argument->path),
                           argument->folder ? &shared : plan, input->builder.error))
         return false;
-    if (*plan->doubt)
-        report_with(input->reporter, REPORT_WARNING, plan->doubt_remedy, "%s: read as %s, but %s",
-                    name, input_format_name(plan->layout.format), plan->doubt);
-    if (input->source.order_assumed)
-        report_with(input->reporter, REPORT_WARNING, REMEDY_NAME_BYTE_ORDER,
-                    "%s: it has no byte order mark, and is read as %s", name,
-                    input->source.decoder.encoding);
-    argument->layout.format = plan->layout.format;
+    argument->approved = true;
+    voice_doubts(input, plan);
     return true;
 }
 
@@ -187,7 +201,9 @@ static bool read_path(Input *input, Argument *argument, const char *path) {
     Reading reading = {
         &plan, source, builder, {.builder = builder, .split = plan.layout.split}, &input->oddities,
         within};
-    bool ok = announce(input, argument, &plan) && read_by_plan(&reading) && !source->failed &&
+    if (plan.traits & HAS_LINE_DOCUMENTS)
+        reading_note(&reading, ODD_BLANK_LINE, 1, source->line);
+    bool ok = adopt_plan(input, argument, &plan) && read_by_plan(&reading) && !source->failed &&
               builder_check_memory(builder, 0);
     splitter_free(&reading.splitter);
     reading_note(&reading, ODD_STRAY_BYTE, source->first_stray_line, source->decoder.strays);
@@ -231,7 +247,7 @@ static bool read_argument(Input *input, const InputSide *side, size_t number) {
         ok = read_path(input, &argument, vocabulary_text(&argument.files, i));
     vocabulary_free(&argument.files);
     builder->labels_given = false;
-    input->source.name = name;
+    input->source.name = name; /* as its last file's name is gone */
     size_t documents = corpus->document_count - first, tokens = corpus->token_count - first_token;
     if (!ok || !(documents || FAIL(builder->error,
                                    "%s: no documents; check that this is the right input", name)))

@@ -87,6 +87,7 @@ typedef struct {
 
     char doubt[256]; /* why the plan may be wrong, if the evidence is thin */
     Remedy doubt_remedy;
+    bool doubts_words; /* and not only where labels are, so it holds for a whole file too */
 } ReadingPlan;
 
 #endif

@@ -72,6 +72,9 @@ READ = {
         {"d/1": "a\tN\nb\tV\n\nc\tN\n", "d/2": "<s>\nd\tN\n</s>\n"}, "d", "a b; c; d"),
     "tables in a folder": (
         {"d/1": "text,label\na b,x\n", "d/2": "label;text\ny;c\n"}, "d", "x: a b; y: c"),
+    "bare tables in a folder": (
+        {"d/1.tsv": "x\ta b\n", "d/2.tsv": "y\tc d\n"}, "d", "x: a b; y: c d"),
+    "prose in tags, in a folder": ({"d/1": "<text>\na b\n</text>\n"}, "d", "text a b text"),
     "notes beside classes": (
         {"d/notes": "z", "d/logo": b"\x89PNG", "d/x/1": "a b", "d/y/1": "c"}, "d",
         "x: a b; y: c", "2 files at the top"),
@@ -132,6 +135,8 @@ READ = {
         "no training document"),
     "the columns' delimiter": (
         {"t.csv": "x,a b\ny,c\n", "f": "x,c a\n"}, "--train=t.csv f", "x: c a"),
+    "the columns' kind of folder": (
+        {"t/1": "a N\nb V\n\n" * 12, "d/1": "a N\na V\n"}, "--train=t d", "a a"),
     "the columns' characters": ({"t": ">1\nACGT\n", "f": "AAC\n"}, "--train=t f", "A A C"),
     "even lines after prose": (
         {"t": "a b c\nd\n", "f": "a b\nc d\n\na a\n"}, "--train=t f", "a b; c d; a a"),
@@ -175,6 +180,8 @@ def test_a_quote_past_the_preview(seqgram, late, words):
 TOLD = {
     "tags on the words": ("a_DT cat_NN sat_VBD\nit_PRP ran_VBD\n", "f", 0, "'_', which may join"),
     "tags in a folder": ({"d/1": "a/at cat/nn sat/vbd ./.\n"}, "d", 0, "--separator"),
+    "a folder of GenBank": ({"d/1": "LOCUS       X 4 bp\n//\n"}, "d", 0, "sequences or markup"),
+    "an alignment in blocks": (rows("s{i} MKVLAAGHHE WQRSTMKVLA"), "f", 0, "convert it to FASTA"),
     "codes first": (rows("{label} {text}", ["A:x", "B:y"], 6), "f", 0, "--delimiter=' '"),
     "numbers first": (rows("{i} {text}"), "f", 0, "--delimiter=' '"),
     "names first": (rows("{label} {text}"), "f", 0, "such as 'up'"),
@@ -195,7 +202,8 @@ TOLD = {
         {"t": rows("{label} {text}"), "f": rows("{text}")}, "'--delimiter= ' --train=t f", 0,
         "if it has no labels, give -i lines"),
     "no text": ("id\tlabel\n1\tx\n", "f", 1, "--text-from"),
-    "blank documents": ({"f": "a\n\nb c\n", "l": "1\n2\n3\n"}, "--labels=l f", 1, "--keep-empty"),
+    "blank documents": (
+        {"f": "\na\n\nb c\n", "l": "1\n2\n3\n4\n"}, "--labels=l f", 1, "--keep-empty"),
     "columns that vary, unchosen": ("a b c\n" * 12 + "\n" + "a b c d\n" * 12, "f", 1, "--factors"),
     "a chosen column lacking": ("a\tb\tc\n\nd\te\n", "-f3 f", 1, "f:3: 2 columns"),
     "a word without a tag": ("a/N b/V c\n", "--separator=/ f", 1, "f:1: 'c' has 1 factor"),
@@ -245,11 +253,18 @@ def test_a_tree_of_json_is_held_to_the_budget(seqgram):
     rows("{label} is it that {text} ?", ["Wer", "Wo", "Wann"]),
     rows("{label} was it that {text}", ["what", "who", "how"]),
     rows("Well, {text}, and/or it is 1/2 past {i}."), rows("Ship {i} says {text}."),
+    rows("{i} 2 3 4 5 6"),
     "".join(" ".join(read[i:i + 3] for i in range(22)) + "\n" for read in rows("{read}").split()),
-], ids="prose capitals bases masked questions bare-questions marks template triplets".split())
+], ids="prose capitals bases masked questions bare-questions marks template numbers "
+       "triplets".split())
 def test_plain_text_gets_no_warning(seqgram, text):
     run = seqgram("-n1", stdin=text)
     assert (run.stdout.count("\n"), run.stderr) == (30, "")
+
+
+def test_a_doubt_is_voiced_once_for_many_files(seqgram):
+    names = [seqgram.write(name, rows("{label} {text}")) for name in "abc"]
+    assert seqgram("-n1", *names).stderr.count("warning") == 1
 
 
 @pytest.mark.parametrize("options, line", [

@@ -131,6 +131,7 @@ static bool judge_tabs(const Evidence *evidence, const LineCounts *counts, const
     bool token_option = options->sentence_end || options->unit;
     bool as_before = precedent_delimiter(evidence) && !counts->breaks;
     plan->layout.format = INPUT_TABLE;
+    plan->evident |= strcasestr(evidence->preview.name, ".tsv") != NULL;
     if ((is_plain(evidence) || as_before) && survey->columns == 2 && !counts->marks)
         return true;
     /* Long cells in sentences are morphology, not text. */
@@ -205,7 +206,8 @@ static bool judge_no_tabs(const Evidence *evidence, const LineCounts *counts, co
         *format = INPUT_TABLE;
     if (*format != INPUT_TABLE && !plain && has_spaced_columns(evidence, counts)) {
         *format = INPUT_TOKENS;
-        plan->evident |= counts->marks || (counts->lines >= ENOUGH_LINES && !counts->with_words[1]);
+        plan->evident |= counts->marks ? counts->lines >= ENOUGH_ROWS
+                                       : counts->lines >= ENOUGH_LINES && !counts->with_words[1];
     }
     if (*format != INPUT_LINES)
         return true;

@@ -85,10 +85,11 @@ char delimiter_in_lines(Source preview, char expected) {
 typedef struct {
     Slice lines[SAMPLED_LINES]; /* only their starts */
     Slice firsts[SAMPLED_LINES], lasts[SAMPLED_LINES];
-    size_t count, words, bytes;
+    size_t count, words, numbers, bytes;
     size_t even;                   /* lines with as many words as the first */
     size_t with_mark[128];         /* words that hold it, after their first byte */
     size_t sequence_bytes, others; /* words that are neither sequences nor in capitals */
+    bool after_block;
 } Sample;
 
 static size_t count_among(Slice text, const char *set) {
@@ -108,12 +109,16 @@ static bool has_lower(Slice word) {
 static void sample_word(Sample *sample, Slice word) {
     bool bases = count_among(word, "ACGTUNacgtun-") == word.length;
     bool capitals = count_among(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-*.") == word.length;
-    if ((bases && word.length >= LEAST_BASES) || (capitals && word.length >= LEAST_RESIDUES))
+    bool block = capitals && word.length == LEAST_BASES; /* as alignments are printed in */
+    if ((bases && word.length >= LEAST_BASES) || (capitals && word.length >= LEAST_RESIDUES) ||
+        (block && sample->after_block))
         sample->sequence_bytes += word.length;
+    sample->after_block = block;
     sample->others += !bases && !capitals;
     for (const char *mark = "/_\\#^~+=@"; *mark; mark++)
         sample->with_mark[(int)*mark] +=
             word.length > 2 && slice_has(slice_part(word, 1, word.length - 1), *mark);
+    sample->numbers += slice_is_number(word);
     sample->words++;
     sample->bytes += word.length;
 }
@@ -190,7 +195,8 @@ static bool starts_with_labels(const Sample *sample) {
         codes += is_code(word, rest);
         apart += keeps_apart && !is_opener(word, rest);
     }
-    return (nearly_all(numbers, count) && sample->others > 2 * numbers) ||
+    return (nearly_all(numbers, count) && sample->others > 2 * numbers &&
+            sample->numbers * 2 < sample->words) ||
            (codes * 4 > count * 3 && lone * 2 <= count) ||
            (count >= MANY_LINES && apart * 3 > count * 2 && lone * 5 < count);
 }
@@ -244,4 +250,7 @@ void doubt_prose(Source preview, ReadingPlan *plan) {
     else if (several && numbers == count && has_lower(sample.lines[0]))
         plan_doubt(plan, REMEDY_TAB_BEFORE_LABEL,
                    "every line ends with a number, which may be its label");
+    Remedy remedy = plan->doubt_remedy;
+    plan->doubts_words = remedy == REMEDY_GIVE_SEPARATOR || remedy == REMEDY_CONVERT_SEQUENCES ||
+                         remedy == REMEDY_TOKENS_OR_LINES;
 }
