@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* So many numbers of each vector in a panel stay in the first-level cache. */
-enum { PANEL_DEPTH = 112 };
+/* A task's lines: a multiple of every product's sides, whose vectors stay in the second-level
+ * cache. */
+enum { BLOCK = 96 };
 
 static double cosine_between(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t a,
                              uint32_t b) {
@@ -49,6 +50,7 @@ static void lay_out_lists(const Problem *problem, Cosines *by_factor, Arena *are
             continue;
         by_factor[d].rows = lay_out_list(factor, arena);
         by_factor[d].columns = lay_out_list(factor, arena);
+        by_factor[d].zeros = TAKE_ZEROED(arena, double, factor->vectors.count);
     }
 }
 
@@ -64,6 +66,20 @@ typedef struct {
     double values, cycles;
 } TableSize;
 
+/* The first so many vectors are the same on both sides, so that square of the table is symmetric.
+ */
+static size_t symmetric_side(const Cosines *cosines, size_t lines) {
+    size_t side = 0, most = smaller(lines, cosines->rows.count);
+    while (side < most && cosines->rows.vector_at[side] == cosines->columns.vector_at[side])
+        side++;
+    return side - side % BLOCK;
+}
+
+static size_t panel_values(const Cosines *cosines) {
+    return round_up(cosines->rows.count, cosines->vector->product_width) *
+           cosines->vectors->dimension;
+}
+
 static TableSize list_rows(const Problem *problem, Span rows, Cosines *by_factor) {
     const Term *term = problem->term;
     TableSize size = {0, 0};
@@ -74,9 +90,10 @@ static TableSize list_rows(const Problem *problem, Span rows, Cosines *by_factor
         Cosines *cosines = &by_factor[d];
         make_list(&cosines->rows, term->factors[d], corpus_tokens(term->corpus, rows));
         double lines = (double)cosines->columns.count, values = lines * (double)cosines->rows.count;
-        size.values += values;
-        size.cycles += values * (0.45 * dimension / (double)problem->vector->lanes + 8) +
-                       lines * dimension * 1.5;
+        double side = (double)symmetric_side(cosines, cosines->columns.count);
+        double products = lines * (double)panel_values(cosines) - side * side / 2 * dimension;
+        size.values += values + (double)panel_values(cosines);
+        size.cycles += 0.5 * products / (double)problem->vector->lanes + 4 * values;
     }
     return size;
 }
@@ -99,7 +116,8 @@ bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost) 
     Cosines by_factor[MAX_FACTORS];
     Arena arena = {0};
     lay_out_lists(problem, by_factor, &arena);
-    size_t lists = arena.used + 2 * (size_t)CACHE_LINE * MAX_FACTORS, rows = span_size(problem->rows);
+    size_t lists = arena.used + 4 * (size_t)CACHE_LINE * MAX_FACTORS,
+           rows = span_size(problem->rows);
     if (!arena_open(&arena, lists))
         return false;
     lay_out_lists(problem, by_factor, &arena);
@@ -122,43 +140,56 @@ bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost) 
     return true;
 }
 
-/* Adds the products over these dimensions to a few lines. */
-static void add_products(const Cosines *cosines, Span lines, Span dimensions) {
-    const SymbolVectors *vectors = cosines->vectors;
-    const double *units = vectors->units + dimensions.begin;
-    size_t width = cosines->vector->product_width, height = cosines->vector->product_rows;
-    size_t depth = span_size(dimensions), places = cosines->rows.count;
-    _Alignas(CACHE_LINE) double panel[PANEL_DEPTH * MAX_PRODUCT_WIDTH];
-    for (size_t i = 0; i < width; i++) {
-        size_t line = smaller(lines.begin + i, lines.end - 1);
-        const double *unit = units + cosines->columns.vector_at[line] * vectors->dimension;
-        for (size_t k = 0; k < depth; k++)
-            panel[k * width + i] = unit[k];
+typedef struct {
+    const Cosines *cosines;
+    double *panels; /* the rows' vectors, product_width side by side */
+    size_t side;
+} Filling;
+
+static void make_panels(const Cosines *cosines, double *panels) {
+    size_t width = cosines->vector->product_width, dimension = cosines->vectors->dimension;
+    for (size_t place = 0; place < round_up(cosines->rows.count, width); place++) {
+        const double *unit =
+            cosines->vectors->units +
+            cosines->rows.vector_at[smaller(place, cosines->rows.count - 1)] * dimension;
+        double *out = panels + (place - place % width) * dimension + place % width;
+        for (size_t k = 0; k < dimension; k++)
+            out[k * width] = unit[k];
     }
-    for (size_t first = 0; first < places; first += height) {
-        const double *rows[MAX_PRODUCT_ROWS];
-        double products[MAX_PRODUCT_ROWS * MAX_PRODUCT_WIDTH];
-        for (size_t r = 0; r < height; r++)
-            rows[r] = units +
-                      cosines->rows.vector_at[smaller(first + r, places - 1)] * vectors->dimension;
-        cosines->vector->multiply(products, false, rows, 1, panel, depth);
-        for (size_t i = 0; i < span_size(lines); i++) {
-            double *out = cosines->lines + (lines.begin + i) * places + first;
-            for (size_t r = 0; r < smaller(height, places - first); r++)
-                out[r] += products[r * width + i];
-        }
+}
+
+/* Fills the places of one panel in a block of lines, and their mirror image if asked. */
+static void fill_panel(const Filling *filling, Span lines, size_t first, bool mirror) {
+    const Cosines *cosines = filling->cosines;
+    const VectorKernels *vector = cosines->vector;
+    size_t width = vector->product_width, dimension = cosines->vectors->dimension;
+    size_t places = cosines->rows.count;
+    _Alignas(CACHE_LINE) double products[BLOCK * MAX_PRODUCT_WIDTH];
+    for (size_t i = 0; i < span_size(lines); i += vector->product_rows) {
+        const double *units[MAX_PRODUCT_ROWS];
+        for (size_t r = 0; r < vector->product_rows; r++)
+            units[r] =
+                cosines->vectors->units +
+                cosines->columns.vector_at[smaller(lines.begin + i + r, lines.end - 1)] * dimension;
+        vector->multiply(products + i * width, false, units, 1, filling->panels + first * dimension,
+                         dimension);
     }
+    for (size_t i = 0; i < span_size(lines); i++)
+        memcpy(cosines->lines + (lines.begin + i) * places + first, products + i * width,
+               smaller(width, places - first) * sizeof(double));
+    if (mirror)
+        vector->transpose(cosines->lines + first * places + lines.begin, places, products, width,
+                          span_size(lines), width);
 }
 
 static bool fill_lines(void *context, size_t worker, size_t task, Error *error) {
     (void)worker, (void)error;
-    const Cosines *cosines = context;
-    size_t width = cosines->vector->product_width, dimension = cosines->vectors->dimension;
-    Span lines = {task * width, smaller((task + 1) * width, cosines->line_count)};
-    memset(cosines->lines + lines.begin * cosines->rows.count, 0,
-           span_size(lines) * cosines->rows.count * sizeof(double));
-    for (size_t first = 0; first < dimension; first += PANEL_DEPTH)
-        add_products(cosines, lines, (Span){first, smaller(first + PANEL_DEPTH, dimension)});
+    const Filling *filling = context;
+    const Cosines *cosines = filling->cosines;
+    Span lines = {task * BLOCK, smaller((task + 1) * BLOCK, cosines->line_count)};
+    size_t first = lines.begin < filling->side ? lines.begin : 0;
+    for (; first < cosines->rows.count; first += cosines->vector->product_width)
+        fill_panel(filling, lines, first, first >= lines.end && first < filling->side);
     return true;
 }
 
@@ -177,29 +208,27 @@ bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *b
     list_rows(problem, problem->rows, by_factor);
     for (size_t d = 0; d < problem->term->factor_count; d++) {
         Cosines *cosines = &by_factor[d];
-        if (!cosines->rows.count)
+        if (!cosines->rows.count || panel_values(cosines) > arena_left(&room) / sizeof(double))
             continue;
-        cosines->line_count =
-            smaller(cosines->columns.count, arena_left(&room) / sizeof(double) / cosines->rows.count);
+        Filling filling = {cosines, TAKE(&room, double, panel_values(cosines)), 0};
+        cosines->line_count = smaller(cosines->columns.count,
+                                      arena_left(&room) / sizeof(double) / cosines->rows.count);
         cosines->lines = TAKE(&room, double, cosines->line_count * cosines->rows.count);
-        size_t tasks = divide_up(cosines->line_count, cosines->vector->product_width);
-        if (!parallel_for(threads, tasks, fill_lines, cosines, error))
+        filling.side = symmetric_side(cosines, cosines->line_count);
+        make_panels(cosines, filling.panels);
+        if (!parallel_for(threads, divide_up(cosines->line_count, BLOCK), fill_lines, &filling,
+                          error))
             return false;
         clear_own_cosines(cosines, problem->term->factors[d]);
     }
     return true;
 }
 
-const double *cosines_line(const Cosines *cosines, Symbol symbol, const uint32_t *places,
-                           size_t count, double *spare) {
-    uint32_t line = cosines->columns.places[symbol];
-    if (line == NO_SYMBOL)
-        return NULL;
-    if (line < cosines->line_count)
-        return cosines->lines + line * cosines->rows.count;
-    for (size_t i = 0; i < count; i++)
-        spare[places[i]] =
-            cosine_between(cosines->vectors, cosines->vector, cosines->columns.vector_at[line],
-                           cosines->rows.vector_at[places[i]]);
-    return spare;
+void cosines_add_lacking(const Cosines *cosines, Symbol symbol, const SoftTypes *soft,
+                         double weight, double *cells) {
+    for (size_t i = 0; i < soft->count; i++)
+        cells[soft->types[i].slot] +=
+            weight * cosine_between(cosines->vectors, cosines->vector,
+                                    cosines->vectors->row_of[symbol],
+                                    cosines->rows.vector_at[soft->types[i].place]);
 }

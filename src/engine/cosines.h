@@ -18,6 +18,7 @@ typedef struct {
     VectorList rows, columns;
     double *lines; /* of a value for each of the rows' vectors */
     size_t line_count;
+    double *zeros; /* a line */
 } Cosines;
 
 typedef struct {
@@ -27,13 +28,25 @@ typedef struct {
 
 /* For all of the term's factors. False if memory ran out. */
 MUST_CHECK bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost);
-MUST_CHECK bool cosines_open(const Problem *problem, Arena room, size_t threads,
-                             Cosines *by_factor, Error *error);
+MUST_CHECK bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *by_factor,
+                             Error *error);
 
-/* A line that is right at the listed places, in `spare` if need be. A symbol's cosine with itself
- * is left as 0, since the caller counts exact matches. NULL if the symbol has no vector. */
-const double *cosines_line(const Cosines *cosines, Symbol symbol, const uint32_t *places,
-                           size_t count, double *spare);
+/* A symbol's cosine with itself is left as 0, since the caller counts exact matches. The line is
+ * all zeros for NO_SYMBOL, and for a symbol that has no vector or that the table lacks. */
+static inline const double *cosines_line(const Cosines *cosines, Symbol symbol) {
+    size_t line = symbol == NO_SYMBOL ? NO_SYMBOL : cosines->columns.places[symbol];
+    return line < cosines->line_count ? cosines->lines + line * cosines->rows.count
+                                      : cosines->zeros;
+}
+
+static inline bool cosines_lack(const Cosines *cosines, Symbol symbol) {
+    uint32_t line = cosines->columns.places[symbol];
+    return line >= cosines->line_count && line != NO_SYMBOL;
+}
+
+/* Adds `weight` times its cosine with the symbol to each type's slot of `cells`. */
+void cosines_add_lacking(const Cosines *cosines, Symbol symbol, const SoftTypes *soft,
+                         double weight, double *cells);
 
 /* Also 0 for a symbol with itself. */
 double cosine_of(const SymbolVectors *vectors, const VectorKernels *vector, Symbol a, Symbol b);

@@ -10,16 +10,34 @@
 
 /* A chunk of rows is as large as keeps its edges in the second-level cache. */
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
+enum { SOFT_SCRATCH_SHARE = 32 };
 
 static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
 }
 
+/* The scaled forms divide by the longest length's weight, which must not flush the others. */
+static bool levels_are_near(const Term *term) {
+    bool near = true;
+    for (size_t m = term->lowest; m < term->order; m++)
+        near &= term->levels[m] < 0x1p64;
+    return term->lowest == term->order || (near && term->levels[term->order] < 0x1p64);
+}
+
+/* With vectors each row token may take a line, and the room is worth more to the cosines. */
+static void shorten_soft_chunks(const Problem *problem, Lanes *lanes) {
+    size_t token_bytes =
+        (lanes->strip.width + lanes->strip.order) * problem->vector->lanes * sizeof(double);
+    size_t fitting =
+        larger(problem->memory / SOFT_SCRATCH_SHARE / token_bytes, FEWEST_CHUNK_TOKENS);
+    lanes->chunk_tokens = smaller(lanes->chunk_tokens, fitting);
+}
+
 static void choose_form(const Problem *problem, Lanes *lanes) {
     const Term *term = problem->term;
     size_t period = scaling_period(term->lambda, POWERS);
-    bool scaled = term->lowest == term->order && term->order >= 2 &&
-                  term->order <= MAX_SCALED_ORDER && period / 2 >= MAX_STRIP_WIDTH;
+    bool scaled = term->order >= 2 && term->order <= MAX_SCALED_ORDER &&
+                  period / 2 >= MAX_STRIP_WIDTH && levels_are_near(term);
     StripForm form = !scaled ? STRIP_PLAIN : term->order == 2 ? STRIP_PAIR : STRIP_SCALED;
     size_t edge_bytes = larger(term->order - 1, 1) * problem->vector->lanes * sizeof(double);
     *lanes = (Lanes){
@@ -35,9 +53,18 @@ static void choose_form(const Problem *problem, Lanes *lanes) {
             smaller(larger(EDGE_BYTES / edge_bytes, FEWEST_CHUNK_TOKENS), MOST_CHUNK_TOKENS),
         .weight = scaled ? term->levels[term->order] : 1,
     };
+    if (term->soft)
+        shorten_soft_chunks(problem, lanes);
     for (size_t i = 0; scaled && i < POWERS; i++) {
         lanes->up[i] = pow(term->lambda, -(double)i);
         lanes->down[i] = pow(term->lambda, (double)i);
+    }
+    if (scaled && term->lowest < term->order) {
+        for (size_t m = term->lowest; m < term->order; m++)
+            for (size_t i = 0; i < POWERS; i++)
+                lanes->entering[(m - 1) * POWERS + i] =
+                    term->levels[m] / lanes->weight * lanes->up[i];
+        lanes->strip.entering = lanes->entering;
     }
     for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
         lanes->scales[t] = !scaled ? 1 : lanes->up[form == STRIP_PAIR ? t : 2];
@@ -56,6 +83,7 @@ typedef struct {
     Strip strip;
     Profile profile;
     uint32_t *row_ends;
+    size_t *row_places; /* in the tile's values */
     uint64_t *order, *spare;
 } TileScratch;
 
@@ -68,6 +96,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t colu
                          TileScratch *scratch, Arena *arena) {
     size_t tokens = most_chunk_tokens(problem, lanes);
     scratch->row_ends = TAKE(arena, uint32_t, MAX_TILE_ROWS);
+    scratch->row_places = TAKE(arena, size_t, MAX_TILE_ROWS);
     scratch->order = TAKE(arena, uint64_t, columns);
     scratch->spare = TAKE(arena, uint64_t, columns);
     scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
@@ -118,38 +147,49 @@ static size_t advance(Feed *feed, const Problem *problem, Span columns, size_t w
             refill(feed, problem->term, columns, lane);
     }
     most = most_left(feed, lanes);
-    size_t width = most ? divide_up(most, divide_up(most, widest)) : 0;
+    size_t width = most ? compiled_width(divide_up(most, divide_up(most, widest)), widest) : 0;
     for (size_t lane = 0; lane < lanes; lane++) {
         feed->tokens.count[lane] = smaller(feed->left[lane], width);
         feed->left[lane] -= feed->tokens.count[lane];
     }
-    return width;
+    return feed->tokens.width = width;
 }
 
-static void add_ended(const Feed *feed, const Lanes *lanes, const Strip *strip, size_t lane_count,
-                      Tile chunk) {
-    size_t ended[MAX_LANES], places[MAX_LANES], count = 0;
-    for (size_t lane = 0; lane < lane_count; lane++)
-        if (feed->tokens.count[lane] && !feed->left[lane]) {
-            ended[count] = lane;
-            places[count++] = feed->documents[lane] - chunk.columns.begin;
-        }
-    for (size_t row = 0; count && row < strip->row_count; row++)
-        for (size_t i = 0; i < count; i++)
-            chunk.values[row * chunk.stride + places[i]] +=
-                lanes->weight * strip->sums[row * lane_count + ended[i]];
+static void add_ended(const Feed *feed, const Lanes *lanes, const TileScratch *scratch,
+                      size_t lane_count, Tile chunk) {
+    const double weight = lanes->weight;
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        if (!feed->tokens.count[lane] || feed->left[lane])
+            continue;
+        double *column = chunk.values + (feed->documents[lane] - chunk.columns.begin);
+        for (size_t row = 0; row < scratch->strip.row_count; row++)
+            column[scratch->row_places[row]] +=
+                weight * scratch->strip.sums[row * lane_count + lane];
+    }
+}
+
+/* Rows go by length too, so that the processor foresees where each ends. None is empty. */
+static void set_rows(const Term *term, TileScratch *scratch, Tile chunk) {
+    uint64_t order[MAX_TILE_ROWS], spare[MAX_TILE_ROWS];
+    Span rows[MAX_TILE_ROWS];
+    size_t count = 0, tokens = 0;
+    sort_by_length(term->corpus, chunk.rows, order, spare);
+    for (; count < span_size(chunk.rows); count++) {
+        rows[count] = term->corpus->documents[chunk.rows.begin + order[count]].tokens;
+        if (span_size(rows[count]) < term->lowest)
+            break;
+        tokens += span_size(rows[count]);
+        scratch->row_ends[count] = (uint32_t)tokens;
+        scratch->row_places[count] = order[count] * chunk.stride;
+    }
+    scratch->strip.row_count = count;
+    profile_set_rows(&scratch->profile, corpus_tokens(term->corpus, chunk.rows), rows, count);
 }
 
 static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
                       Tile chunk) {
-    const Corpus *corpus = problem->term->corpus;
-    Span tokens = corpus_tokens(corpus, chunk.rows);
     Strip *strip = &scratch->strip;
-    strip->row_count = span_size(chunk.rows);
-    for (size_t row = 0; row < strip->row_count; row++)
-        scratch->row_ends[row] =
-            (uint32_t)(corpus->documents[chunk.rows.begin + row].tokens.end - tokens.begin);
-    profile_set_rows(&scratch->profile, tokens);
+    set_rows(problem->term, scratch, chunk);
     Feed feed = {.order = scratch->order,
                  .count = span_size(chunk.columns),
                  .first_wanted = tile_first_column(problem, chunk),
@@ -158,7 +198,7 @@ static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *s
         profile_set_strip(&scratch->profile, &feed.tokens);
         problem->vector->run_strip(strip);
         profile_clear_strip(&scratch->profile, &feed.tokens);
-        add_ended(&feed, lanes, strip, problem->vector->lanes, chunk);
+        add_ended(&feed, lanes, scratch, problem->vector->lanes, chunk);
     }
     profile_clear_rows(&scratch->profile);
 }
@@ -173,12 +213,18 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
                   take_chunk(problem->term->corpus, &tile, lanes->chunk_tokens));
 }
 
+static size_t tile_bytes(const Problem *problem, const Lanes *lanes) {
+    Arena counter = {0};
+    lay_out_tile(problem, lanes, span_size(problem->columns), &(TileScratch){0}, &counter);
+    return counter.used;
+}
+
 static double cell_seconds(const Problem *problem, const Strip *strip) {
     double order = (double)strip->order;
     double cycles = strip->form == STRIP_PAIR     ? 1.3
                     : strip->form == STRIP_SCALED ? 0.62 * order + 0.3
                                                   : 2.1 * order - 0.7;
-    return cycles * CYCLE / (double)problem->vector->lanes;
+    return cycles * (strip->entering ? 1.2 : 1) * CYCLE / (double)problem->vector->lanes;
 }
 
 static void estimate_selves(const Problem *problem, const Lanes *lanes, Cost *cost) {
@@ -198,19 +244,19 @@ static void estimate_selves(const Problem *problem, const Lanes *lanes, Cost *co
 
 static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cost, Error *error) {
     const Term *term = problem->term;
-    Arena tile = {0};
+    size_t scratch = tile_bytes(problem, lanes);
     CosinesCost cosines = {.pass_rows = span_size(problem->rows)};
-    lay_out_tile(problem, lanes, span_size(problem->columns), &(TileScratch){0}, &tile);
-    if (term->soft && !cosines_estimate(problem, problem->memory - smaller(problem->memory, tile.used), &cosines))
+    if (term->soft &&
+        !cosines_estimate(problem, problem->memory - smaller(problem->memory, scratch), &cosines))
         return FAIL_MEMORY(error);
     double rows = (double)span_size(corpus_tokens(term->corpus, problem->rows));
     double columns = (double)span_size(corpus_tokens(term->corpus, problem->columns));
     double busiest =
         (double)(corpus_longest(term->corpus, problem->columns) * problem->vector->lanes);
     double cells = rows * fmax(columns * problem_share(problem), busiest);
-    double chunks =
-        fmax(ceil(rows / (double)lanes->chunk_tokens),
-             (double)divide_up(span_size(problem->rows), smaller(cosines.pass_rows, MAX_TILE_ROWS)));
+    double chunks = fmax(
+        ceil(rows / (double)lanes->chunk_tokens),
+        (double)divide_up(span_size(problem->rows), smaller(cosines.pass_rows, MAX_TILE_ROWS)));
     double lookups = chunks * columns * problem_share(problem) * (double)term->factor_count;
     cost->open_seconds = cosines.seconds;
     cost->tile_seconds = cells * cell_seconds(problem, &lanes->strip) + lookups * 15 * CYCLE;
@@ -218,7 +264,7 @@ static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cos
     if (term->soft)
         cost->tile_seconds += cells * 3 * pow(fmax(rows / chunks, 1), -0.2) * CYCLE;
     cost->room_bytes += cosines.bytes;
-    cost->scratch_bytes = tile.used;
+    cost->scratch_bytes = scratch;
     cost->tile_rows = MAX_TILE_ROWS;
     if (cosines.pass_rows < span_size(problem->rows)) {
         cost->pass_rows = cosines.pass_rows;

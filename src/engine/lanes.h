@@ -4,13 +4,12 @@
 
 #include "engine/cosines.h"
 
-enum { POWERS = MAX_SCALED_PERIOD + 2 * MAX_STRIP_WIDTH };
-
 typedef struct {
     Strip strip; /* with only the form and its constants set */
     size_t chunk_tokens;
     double weight; /* of the sums */
     double up[POWERS], down[POWERS], scales[MAX_STRIP_WIDTH];
+    double entering[(MAX_SCALED_ORDER - 1) * POWERS];
     Cosines cosines[MAX_FACTORS];
 } Lanes;
 

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* The largest that a cosine can be needs no products, and mostly shows that no value is residue. */
+typedef enum { COSINES_SIGNED, COSINES_ABSOLUTE, COSINES_LARGEST } CosineUse;
+
 typedef struct {
     Strip strip;
     uint32_t *types, *slots;
@@ -51,7 +54,7 @@ static void set_self_symbols(const Term *term, size_t lane_count, SelfScratch *s
 }
 
 static void add_self_cosines(const Problem *problem, const SelfScratch *scratch, size_t d,
-                             size_t first, const double *weights, bool absolute) {
+                             size_t first, const double *weights, CosineUse use) {
     const Factor *factor = problem->term->factors[d];
     size_t lane_count = problem->vector->lanes, width = scratch->strip.width;
     for (size_t lane = 0; lane < lane_count; lane++) {
@@ -59,16 +62,18 @@ static void add_self_cosines(const Problem *problem, const SelfScratch *scratch,
         size_t length = span_size(scratch->tokens[lane]);
         for (size_t i = 0; i < length; i++)
             for (size_t t = 0; t < width && first + t < length; t++) {
-                double cosine =
-                    cosine_of(&factor->vectors, problem->vector, symbols[i], symbols[first + t]);
+                double cosine = use == COSINES_LARGEST
+                                    ? 1
+                                    : cosine_of(&factor->vectors, problem->vector, symbols[i],
+                                                symbols[first + t]);
                 scratch->lines[scratch->slots[i] + t * lane_count + lane] +=
-                    weights[t] * (absolute ? fabs(cosine) : cosine);
+                    weights[t] * (use == COSINES_ABSOLUTE ? fabs(cosine) : cosine);
             }
     }
 }
 
 static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *scratch,
-                       bool absolute, double *values) {
+                       CosineUse use, double *values) {
     const Term *term = problem->term;
     size_t count = problem->vector->lanes, line_size = lanes->strip.width * count;
     uint32_t length = (uint32_t)scratch->length;
@@ -76,7 +81,8 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
     strip->row_count = 1;
     strip->row_ends = &length;
     for (size_t first = 0; first < length; first += strip->width) {
-        strip->width = smaller(lanes->strip.width, length - first);
+        size_t width = smaller(lanes->strip.width, length - first);
+        strip->width = compiled_width(width, lanes->strip.width);
         memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
         memset(scratch->lines, 0, length * line_size * sizeof(double));
         for (size_t d = 0; d < term->factor_count; d++) {
@@ -85,15 +91,22 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
             for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
                 weights[t] = term->weights[d] * lanes->scales[t];
             problem->vector->add_equal(scratch->lines, line_size, symbols, length,
-                                       symbols + first * count, weights, strip->width);
+                                       symbols + first * count, weights, width);
             if (term->factors[d]->vectors.dimension)
-                add_self_cosines(problem, scratch, d, first, weights, absolute);
+                add_self_cosines(problem, scratch, d, first, weights, use);
         }
         problem->vector->run_strip(strip);
     }
     strip->row_ends = NULL;
     for (size_t lane = 0; length && lane < count; lane++)
         values[lane] = lanes->weight * strip->sums[lane];
+}
+
+static bool may_be_residue(const double *values, const double *bounds, size_t count) {
+    bool clear = true;
+    for (size_t i = 0; i < count; i++)
+        clear &= isfinite(bounds[i]) && values[i] >= RESIDUE_SHARE * bounds[i];
+    return !clear;
 }
 
 bool lanes_add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
@@ -117,9 +130,11 @@ bool lanes_add_selves(const Problem *problem, const void *shared, Span documents
                 lane < used ? corpus->documents[documents.begin + group[lane]].tokens : (Span){0};
         scratch.length = span_size(scratch.tokens[0]);
         set_self_symbols(problem->term, count, &scratch);
-        run_selves(problem, lanes, &scratch, false, values);
+        run_selves(problem, lanes, &scratch, COSINES_SIGNED, values);
         if (problem->term->soft)
-            run_selves(problem, lanes, &scratch, true, absolutes);
+            run_selves(problem, lanes, &scratch, COSINES_LARGEST, absolutes);
+        if (problem->term->soft && may_be_residue(values, absolutes, used))
+            run_selves(problem, lanes, &scratch, COSINES_ABSOLUTE, absolutes);
         for (size_t lane = 0; lane < used; lane++) {
             bool residue = values[lane] < RESIDUE_SHARE * absolutes[lane];
             selves[group[lane]] += !isfinite(absolutes[lane]) ? NAN : residue ? 0 : values[lane];

@@ -8,8 +8,8 @@
 static size_t base_factor(const Term *term) {
     /* A line for each word of a vocabulary would be mostly zeros, and crowd the cache. */
     enum { SMALL_ALPHABET = 128 };
-    if (term->soft ||
-        (term->factor_count == 1 && term->factors[0]->vocabulary.count > SMALL_ALPHABET))
+    if (term->factor_count == 1 &&
+        (term->soft || term->factors[0]->vocabulary.count > SMALL_ALPHABET))
         return term->factor_count;
     size_t base = 0;
     for (size_t d = 1; d < term->factor_count; d++)
@@ -52,23 +52,18 @@ void profile_lay_out(Profile *profile, const Problem *problem, const Cosines *co
     profile->base = base_factor(term);
     profile->types = TAKE(arena, uint32_t, tokens);
     profile->slots = TAKE(arena, uint32_t, types);
-    profile->shared_slots = TAKE(arena, uint32_t, types);
+    profile->usual_slots = TAKE(arena, uint32_t, types);
     profile->examples = TAKE(arena, uint32_t, types);
-    profile->owners = TAKE(arena, uint32_t, types);
+    profile->owners = TAKE(arena, uint32_t, types + 1);
     profile->table = TAKE(arena, uint32_t, table_size(types));
     for (size_t d = 0; d < term->factor_count; d++) {
         const Factor *factor = term->factors[d];
         profile->heads[d] = TAKE_ZEROED(arena, uint32_t, factor->vocabulary.count);
         profile->next[d] = TAKE(arena, uint32_t, types);
-        if (factor->vectors.dimension) {
-            profile->soft[d].types = TAKE(arena, uint32_t, types);
-            profile->soft[d].places = TAKE(arena, uint32_t, types);
-            profile->spare_size = larger(profile->spare_size, factor->vectors.count);
-        }
+        profile->soft[d].types = TAKE(arena, SoftType, factor->vectors.dimension ? types : 0);
     }
     profile->keys = TAKE(arena, uint64_t, term->soft ? types : 0);
     profile->spare_keys = TAKE(arena, uint64_t, term->soft ? types : 0);
-    profile->spare_cosines = TAKE(arena, double, lanes * profile->spare_size);
     profile->lines = TAKE(arena, double, profile_lines(term, tokens, line_size) * line_size);
 }
 
@@ -85,7 +80,7 @@ static void add_type(Profile *profile, size_t token) {
         Symbol symbol = profile->term->factors[d]->symbols[token];
         uint32_t *head = &profile->heads[d][symbol];
         if (d == profile->base) {
-            *head = *head ? *head : (uint32_t)(profile->shared_count++ * profile->line_size);
+            *head = *head ? *head : (uint32_t)(profile->usual_count++ * profile->line_size);
             slot = *head;
             continue;
         }
@@ -93,8 +88,7 @@ static void add_type(Profile *profile, size_t token) {
         *head = type + 1;
     }
     profile->examples[type] = (uint32_t)(token - profile->tokens.begin);
-    profile->shared_slots[type] = slot;
-    profile->slots[type] = profile->term->soft ? (uint32_t)((type + 1) * profile->line_size) : slot;
+    profile->slots[type] = profile->usual_slots[type] = slot;
 }
 
 static void list_soft_types(Profile *profile, size_t d) {
@@ -109,33 +103,44 @@ static void list_soft_types(Profile *profile, size_t d) {
     }
     sort_keys(profile->keys, profile->spare_keys, soft->count);
     for (size_t i = 0; i < soft->count; i++) {
-        soft->places[i] = (uint32_t)(profile->keys[i] >> 32);
-        soft->types[i] = (uint32_t)profile->keys[i];
+        uint32_t type = (uint32_t)profile->keys[i], from = profile->slots[type];
+        uint32_t slot = from < profile->shared_end
+                            ? (uint32_t)(profile->usual_count++ * profile->line_size)
+                            : from;
+        profile->slots[type] = profile->usual_slots[type] = slot;
+        soft->types[i] = (SoftType){(uint32_t)(profile->keys[i] >> 32), from, slot};
     }
 }
 
-void profile_set_rows(Profile *profile, Span tokens) {
+static uint32_t type_of(Profile *profile, size_t token, size_t mask) {
+    const Term *term = profile->term;
+    uint64_t hash = 0;
+    for (size_t d = 0; d < term->factor_count; d++)
+        hash = (hash + term->factors[d]->symbols[token]) * 0x9e3779b97f4a7c15U;
+    size_t at = (hash >> 32) & mask;
+    while (
+        profile->table[at] &&
+        !same_type(term, token, profile->tokens.begin + profile->examples[profile->table[at] - 1]))
+        at = (at + 1) & mask;
+    if (!profile->table[at]) {
+        add_type(profile, token);
+        profile->table[at] = (uint32_t)profile->type_count;
+    }
+    return profile->table[at] - 1;
+}
+
+void profile_set_rows(Profile *profile, Span tokens, const Span *rows, size_t row_count) {
     const Term *term = profile->term;
     size_t mask = table_size(most_types(term, span_size(tokens))) - 1;
     profile->tokens = tokens;
     profile->type_count = 0;
-    profile->shared_count = 1; /* line 0 stays zero, for the types of a term with no base */
+    profile->usual_count = 1; /* line 0 stays zero, for the types of a term with no base */
     memset(profile->table, 0, (mask + 1) * sizeof *profile->table);
-    for (size_t token = tokens.begin; token < tokens.end; token++) {
-        uint64_t hash = 0;
-        for (size_t d = 0; d < term->factor_count; d++)
-            hash = (hash + term->factors[d]->symbols[token]) * 0x9e3779b97f4a7c15U;
-        size_t at = (hash >> 32) & mask;
-        while (profile->table[at] &&
-               !same_type(term, token, tokens.begin + profile->examples[profile->table[at] - 1]))
-            at = (at + 1) & mask;
-        if (!profile->table[at]) {
-            add_type(profile, token);
-            profile->table[at] = (uint32_t)profile->type_count;
-        }
-        profile->types[token - tokens.begin] = profile->table[at] - 1;
-    }
-    memset(profile->lines, 0, profile->shared_count * profile->line_size * sizeof(double));
+    for (size_t row = 0, i = 0; row < row_count; row++)
+        for (size_t token = rows[row].begin; token < rows[row].end; token++)
+            profile->types[i++] = type_of(profile, token, mask);
+    profile->shared_end = profile->usual_count * profile->line_size;
+    memset(profile->lines, 0, profile->shared_end * sizeof(double));
     for (size_t d = 0; d < term->factor_count; d++)
         if (term->factors[d]->vectors.dimension)
             list_soft_types(profile, d);
@@ -159,72 +164,102 @@ static void set_shared_lines(Profile *profile, const StripTokens *strip, double 
                 weight * strip->scales[t];
 }
 
-static inline double *own_line(Profile *profile, uint32_t type) {
-    uint32_t slot = profile->slots[type];
-    if (slot == profile->shared_slots[type]) {
-        size_t line = profile->shared_count + profile->owner_count;
-        profile->owners[profile->owner_count++] = type;
-        profile->slots[type] = (uint32_t)(line * profile->line_size);
-        memcpy(profile->lines + profile->slots[type], profile->lines + slot,
-               profile->line_size * sizeof(double));
+/* A cell of the strip, and the next of the types that it matches, plus one. */
+typedef struct {
+    uint32_t link, cell;
+    double weight;
+} Match;
+
+static void give_own_lines(Profile *profile, const Match *matches, size_t count) {
+    uint32_t *slots = profile->slots, *owners = profile->owners;
+    size_t first = profile->owner_count, end = first, size = profile->line_size;
+    size_t start = profile->usual_count, shared_end = profile->shared_end;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t type = matches[i].link - 1, slot = slots[type];
+        uint32_t shared = slot < shared_end;
+        slots[type] = slot + (-shared & ((uint32_t)((start + end) * size) - slot));
+        owners[end] = type;
+        end += shared;
     }
-    return profile->lines + profile->slots[type];
+    for (size_t i = first; i < end; i++)
+        memcpy(profile->lines + (start + i) * size,
+               profile->lines + profile->usual_slots[owners[i]], size * sizeof(double));
+    profile->owner_count = end;
 }
 
+/* All cells follow their lists of types in step, so that no branch depends on a single list. */
 static void add_exact_matches(Profile *profile, const StripTokens *strip, size_t d) {
     const Symbol *symbols = profile->term->factors[d]->symbols;
+    Match matches[MAX_LANES * MAX_STRIP_WIDTH];
+    size_t count = 0;
     for (size_t lane = 0; lane < profile->lanes; lane++)
         for (size_t t = 0; t < strip->count[lane]; t++) {
-            double weight = profile->term->weights[d] * strip->scales[t];
-            for (uint32_t link = profile->heads[d][symbols[strip->first[lane] + t]]; link;
-                 link = profile->next[d][link - 1])
-                own_line(profile, link - 1)[t * profile->lanes + lane] += weight;
+            Symbol symbol = symbols[strip->first[lane] + t];
+            uint32_t link = profile->heads[d][symbol];
+            matches[count] = (Match){link, (uint32_t)(t * profile->lanes + lane),
+                                     profile->term->weights[d] * strip->scales[t]};
+            count += link != 0;
         }
+    while (count) {
+        give_own_lines(profile, matches, count);
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Match match = matches[i];
+            profile->lines[profile->slots[match.link - 1] + match.cell] += match.weight;
+            match.link = profile->next[d][match.link - 1];
+            matches[left] = match;
+            left += match.link != 0;
+        }
+        count = left;
+    }
 }
 
-static void add_cosines(Profile *profile, const StripTokens *strip, size_t d, size_t t) {
+static void add_cosines(Profile *profile, const StripTokens *strip, size_t d) {
     const Symbol *symbols = profile->term->factors[d]->symbols;
-    const SoftTypes *soft = &profile->soft[d];
-    const double *cosines[MAX_LANES] = {0}, *any = NULL;
-    double weights[MAX_LANES] = {0};
-    for (size_t lane = 0; lane < profile->lanes; lane++) {
-        if (t < strip->count[lane])
-            cosines[lane] =
-                cosines_line(&profile->cosines[d], symbols[strip->first[lane] + t], soft->places,
-                             soft->count, profile->spare_cosines + lane * profile->spare_size);
-        if (cosines[lane]) {
-            any = cosines[lane];
-            weights[lane] = profile->term->weights[d] * strip->scales[t];
+    const Cosines *table = &profile->cosines[d];
+    const double *cosines[MAX_LANES * MAX_STRIP_WIDTH];
+    double weights[MAX_LANES * MAX_STRIP_WIDTH];
+    for (size_t t = 0, cell = 0; t < strip->width; t++)
+        for (size_t lane = 0; lane < profile->lanes; lane++, cell++) {
+            Symbol symbol = t < strip->count[lane] ? symbols[strip->first[lane] + t] : NO_SYMBOL;
+            cosines[cell] = cosines_line(table, symbol);
+            weights[cell] = profile->term->weights[d] * strip->scales[t];
         }
-    }
-    if (!any)
-        return;
-    /* A lane with no vector reads another's cosines, at a weight of 0. */
+    profile->vector->add_gathered(profile->lines, &profile->soft[d], cosines, weights,
+                                  strip->width);
+}
+
+static void add_unstored_cosines(Profile *profile, const StripTokens *strip, size_t d) {
+    const Symbol *symbols = profile->term->factors[d]->symbols;
+    const Cosines *table = &profile->cosines[d];
     for (size_t lane = 0; lane < profile->lanes; lane++)
-        cosines[lane] = cosines[lane] ? cosines[lane] : any;
-    profile->vector->add_gathered(profile->lines + t * profile->lanes, profile->slots, soft,
-                                  cosines, weights);
+        for (size_t t = 0; t < strip->count[lane]; t++) {
+            Symbol symbol = symbols[strip->first[lane] + t];
+            if (cosines_lack(table, symbol))
+                cosines_add_lacking(table, symbol, &profile->soft[d],
+                                    profile->term->weights[d] * strip->scales[t],
+                                    profile->lines + t * profile->lanes + lane);
+        }
 }
 
 void profile_set_strip(Profile *profile, const StripTokens *strip) {
     const Term *term = profile->term;
     if (profile->base < term->factor_count)
         set_shared_lines(profile, strip, term->weights[profile->base]);
-    if (term->soft)
-        memset(profile->lines + profile->line_size, 0,
-               profile->type_count * profile->line_size * sizeof(double));
-    for (size_t d = 0; d < term->factor_count; d++) {
-        for (size_t t = 0; profile->soft[d].count && t * profile->lanes < profile->line_size; t++)
-            add_cosines(profile, strip, d, t);
+    for (size_t d = 0; d < term->factor_count; d++)
+        if (profile->soft[d].count) {
+            add_cosines(profile, strip, d);
+            add_unstored_cosines(profile, strip, d);
+        }
+    for (size_t d = 0; d < term->factor_count; d++)
         if (d != profile->base)
             add_exact_matches(profile, strip, d);
-    }
 }
 
 void profile_clear_strip(Profile *profile, const StripTokens *strip) {
     if (profile->base < profile->term->factor_count)
         set_shared_lines(profile, strip, 0);
     for (size_t i = 0; i < profile->owner_count; i++)
-        profile->slots[profile->owners[i]] = profile->shared_slots[profile->owners[i]];
+        profile->slots[profile->owners[i]] = profile->usual_slots[profile->owners[i]];
     profile->owner_count = 0;
 }

@@ -24,14 +24,16 @@ START_TEST(long_documents_and_high_orders) {
 }
 END_TEST
 
-/* Each order has its own scaled strip. These lambdas rescale after odd and even counts of rows. */
+/* Each order has its own scaled strips, alone and summed. These lambdas rescale after odd and even
+ * counts of rows. */
 START_TEST(every_scaled_order) {
     static const double lambdas[] = {1e-6, 0.001, 0.01, 1};
+    static const double weights[] = {3, 0.5, 0, 1e6, 1, 0, 7, 0.25};
     Trial trial;
     trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){1, _i % 3 ? 0 : 4, 5, 300, 6});
     trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 1, 1);
-    trial.orders[0] = 2 + (size_t)_i / COUNT_OF(lambdas);
-    trial.kernel.order_weights = NULL;
+    trial.orders[0] = 2 + (size_t)_i / COUNT_OF(lambdas) / 2;
+    trial.kernel.order_weights = _i / COUNT_OF(lambdas) % 2 ? weights + 8 - trial.orders[0] : NULL;
     trial.kernel.lambda = lambdas[(size_t)_i % COUNT_OF(lambdas)];
     check_against_reference(&trial, false);
 }
@@ -229,7 +231,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("engines");
     TCase *tests = tcase_create("engines");
     tcase_add_loop_test(tests, long_documents_and_high_orders, 0, 48);
-    tcase_add_loop_test(tests, every_scaled_order, 0, 28);
+    tcase_add_loop_test(tests, every_scaled_order, 0, 56);
     tcase_add_loop_test(tests, one_very_long_document, 0, 5);
     tcase_add_loop_test(tests, long_documents_by_features, 0, 24);
     tcase_add_loop_test(tests, wide_windows_and_long_phrases, 0, 64);

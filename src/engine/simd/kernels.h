@@ -7,12 +7,18 @@
 #include "kernel/walk.h"
 #include "kernel/windows.h"
 
-enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12 };
+enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12, EVEN_WIDTHS_FROM = 8 };
+
+/* Where strips may be wide, only even widths are compiled. */
+static inline size_t compiled_width(size_t width, size_t widest) {
+    return widest >= EVEN_WIDTHS_FROM ? width + width % 2 : width;
+}
 
 /* Three forms of one recurrence; see strip.c. */
 typedef enum { STRIP_PLAIN, STRIP_PAIR, STRIP_SCALED } StripForm;
 
 enum { MAX_SCALED_ORDER = 8, MAX_SCALED_PERIOD = 256 };
+enum { POWERS = MAX_SCALED_PERIOD + 2 * MAX_STRIP_WIDTH };
 
 /* A few positions of one column document in each lane, against whole row documents. */
 typedef struct {
@@ -22,6 +28,8 @@ typedef struct {
     const double *levels;    /* plain form: by length */
     const double *up, *down; /* other forms: lambda^-i and lambda^i */
     size_t period;           /* scaled form: rows between rescalings */
+    /* Other forms, if orders are summed: POWERS of `up` times each shorter length's weight. */
+    const double *entering;
 
     size_t row_count;
     const uint32_t *row_ends; /* in `types` */
@@ -35,10 +43,15 @@ typedef struct {
     double *columns;              /* plain form: scratch for order * MAX_STRIP_WIDTH vectors */
 } Strip;
 
-/* The types that have a vector in one factor, in order of their places in a line of cosines. Those
- * lines seldom fit the cache, so they must be read from start to end. */
+/* A type that has a vector in one factor. Its line is that at `from`, plus its weighted cosines. */
 typedef struct {
-    uint32_t *types, *places;
+    uint32_t place; /* in a line of cosines */
+    uint32_t from, slot;
+} SoftType;
+
+/* In order of place. Lines of cosines seldom fit the cache, so they are read from start to end. */
+typedef struct {
+    SoftType *types;
     size_t count;
 } SoftTypes;
 
@@ -127,9 +140,9 @@ typedef struct {
     /* Adds weights[t] to line i's vector t in the lanes where rows[i] equals columns[t]. */
     void (*add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
                       const double *columns, const double *weights, size_t width);
-    /* Adds weights[l] * cosines[l][place] to lane l of each soft type's vector, at its slot. */
-    void (*add_gathered)(double *vectors, const uint32_t *slots, const SoftTypes *soft,
-                         const double *const *cosines, const double *weights);
+    /* Makes the soft types' lines. Cell c of one gains weights[c] * cosines[c][place]. */
+    void (*add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
+                         const double *weights, size_t width);
 
     void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
     void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
@@ -139,11 +152,12 @@ typedef struct {
     void (*multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                            const size_t *starts, size_t rows, size_t *cursors);
     void (*add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
-    /* out[r * product_width + c] is set to, or has added to it, the dot product of rows[r], which has a stride of row_stride, and columns + c, which has one of product_width. */
+    /* out[r * product_width + c] is set to, or has added to it, the dot product of rows[r], which
+     * has a stride of row_stride, and columns + c, which has one of product_width. */
     void (*multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                      const double *columns, size_t depth);
-    /* Takes the next symbols of a document. `closed` has the longest prefixes, padded, for each last
-     * letter. */
+    /* Takes the next symbols of a document. `closed` has the longest prefixes, padded, for each
+     * last letter. */
     void (*sweep)(const Sweep *sweep, const Symbol *symbols, size_t count, double *closed);
 
     double (*dot)(const double *a, const double *b, size_t count);

@@ -7,13 +7,16 @@
  * The plain form does just that, for 3 multiplications a level. The scaled form stores everything
  * at row i and column t times lambda^-(i+t), so the decays vanish and a level is one multiply-add
  * and one addition. The pair form, for order 2, scales by lambda^-t alone, for 2 multiplications a
- * cell. Scaling enlarges the numbers, so the caller keeps it for lambdas that are not tiny. */
+ * cell. Scaling enlarges the numbers, so the caller keeps it for lambdas that are not tiny.
+ *
+ * When orders are summed, a shorter length m is a path that enters at level order - m + 1 with that
+ * length's weight, for one more addition a level. */
 #include "engine/simd/variant.h"
 
 #include <string.h>
 
 enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6 };
-enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2 };
+enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2, GATHERED = 2 };
 
 /* A strip that fits 16 registers is so narrow that its edges cost more than spilling does. */
 TEMPLATE size_t scaled_width(size_t order) {
@@ -28,10 +31,14 @@ TEMPLATE size_t rows_together(size_t order) {
     return REGISTERS == 16 && fit ? MOST_ROWS : 1;
 }
 
-size_t VARIANT(strip_width)(StripForm form, size_t order) {
+TEMPLATE size_t widest_strip(StripForm form, size_t order) {
     return form == STRIP_PAIR     ? PAIR_WIDTH
            : form == STRIP_SCALED ? scaled_width(order)
                                   : PLAIN_WIDTH;
+}
+
+size_t VARIANT(strip_width)(StripForm form, size_t order) {
+    return widest_strip(form, order);
 }
 
 TEMPLATE void add_to_row(const Strip *strip, size_t row, Vector sum, Mask continues) {
@@ -39,7 +46,6 @@ TEMPLATE void add_to_row(const Strip *strip, size_t row, Vector sum, Mask contin
     store(sums, keep(load(sums), continues) + sum);
 }
 
-/* A shorter length m is a path that enters at level order - m + 1, with that length's weight. */
 TEMPLATE Vector plain_row(const Strip *strip, const double *line, double *edge, Mask continues,
                           size_t width) {
     Vector ending[PLAIN_WIDTH], lambda = splat(strip->lambda), sum = {0};
@@ -78,23 +84,30 @@ TEMPLATE void run_plain(const Strip *shared, size_t width) {
     }
 }
 
-/* Lines hold s * lambda^-t. */
-TEMPLATE void run_pair(const Strip *shared, size_t width) {
+/* Lines hold s * lambda^-t, and so `along` is scaled by lambda^(1-t). */
+TEMPLATE void run_pair(const Strip *shared, bool summed, size_t width) {
     const Strip strip = *shared;
     Mask continues = (Mask)load(strip.continues);
     Vector lambda = splat(strip.lambda), unscale = splat(strip.down[width]);
+    double entering[PAIR_WIDTH];
+    for (size_t t = 0; summed && t < width; t++)
+        entering[t] = strip.entering[t] * strip.lambda;
     for (size_t row = 0, i = 0; row < strip.row_count; row++) {
         Vector down[PAIR_WIDTH], sums[PAIR_WIDTH];
+        /* Nothing lies above the first token. */
+        const double *line = strip.lines + strip.slots[strip.types[i++]];
         UNROLL
-        for (size_t t = 0; t < width; t++)
-            down[t] = sums[t] = (Vector){0};
+        for (size_t t = 0; t < width; t++) {
+            down[t] = load(line + t * LANES);
+            sums[t] = summed ? down[t] * entering[t] : (Vector){0};
+        }
         for (size_t end = strip.row_ends[row]; i < end; i++) {
-            const double *line = strip.lines + strip.slots[strip.types[i]];
+            line = strip.lines + strip.slots[strip.types[i]];
             Vector along = keep(load(strip.edges + i * LANES), continues);
             UNROLL
             for (size_t t = 0; t < width; t++) {
                 Vector match = in_register(load(line + t * LANES));
-                sums[t] += match * along;
+                sums[t] += match * (summed ? along + entering[t] : along);
                 along += down[t];
                 down[t] = lambda * down[t] + match;
             }
@@ -112,7 +125,7 @@ TEMPLATE void run_pair(const Strip *shared, size_t width) {
  * The rows' sums are brought to the scale of the first, so that they can be added. */
 TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t rows,
                             Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
-                            size_t width) {
+                            bool summed, size_t width) {
     Vector along[MOST_ROWS][MAX_SCALED_ORDER], sums[MOST_ROWS], sum = {0};
     const double *lines[MOST_ROWS], *up = strip->up + phase;
     double *edge = strip->edges + i * levels * LANES;
@@ -128,12 +141,17 @@ TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t r
         UNROLL
         for (size_t r = 0; r < rows; r++) {
             Vector match = in_register(load(lines[r] + t * LANES)), last = along[r][levels - 1];
+            if (summed)
+                last += strip->entering[phase + r + t];
             sums[r] = t ? sums[r] + match * strip->down[t] * last : match * last;
             UNROLL
             for (size_t above = 0; above < levels; above++) {
                 size_t k = levels - 1 - above;
+                Vector before = k ? along[r][k - 1] : splat(up[r + t]);
+                if (summed && k)
+                    before += strip->entering[(above + 1) * POWERS + phase + r + t];
                 along[r][k] += down[k][t];
-                down[k][t] += match * (k ? along[r][k - 1] : splat(up[r + t]));
+                down[k][t] += match * before;
             }
         }
     }
@@ -147,7 +165,7 @@ TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t r
     return sum;
 }
 
-TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
+TEMPLATE void run_scaled(const Strip *shared, size_t order, bool summed, size_t width) {
     const Strip strip = *shared;
     const size_t levels = order - 1, rows = rows_together(order);
     Mask continues = (Mask)load(strip.continues);
@@ -163,10 +181,10 @@ TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
             size_t phase = 0, count = smaller(end - i, strip.period);
             for (; rows > 1 && phase + rows <= count; phase += rows, i += rows)
                 sum += strip.down[phase + 2] *
-                       scaled_rows(&strip, i, phase, rows, down, continues, levels, width);
+                       scaled_rows(&strip, i, phase, rows, down, continues, levels, summed, width);
             for (; phase < count; phase++, i++)
                 sum += strip.down[phase + 2] *
-                       scaled_rows(&strip, i, phase, 1, down, continues, levels, width);
+                       scaled_rows(&strip, i, phase, 1, down, continues, levels, summed, width);
             if (i == end)
                 break;
             UNROLL
@@ -180,21 +198,25 @@ TEMPLATE void run_scaled(const Strip *shared, size_t order, size_t width) {
     }
 }
 
-TEMPLATE void run_form(const Strip *strip, StripForm form, size_t order, size_t width) {
+TEMPLATE void run_form(const Strip *strip, StripForm form, size_t order, bool summed,
+                       size_t width) {
+    size_t widest = widest_strip(form, order);
+    if (width > widest || (widest >= EVEN_WIDTHS_FROM && width % 2))
+        return;
     if (form == STRIP_PLAIN && width <= PLAIN_WIDTH)
         run_plain(strip, width);
     if (form == STRIP_PAIR && width <= PAIR_WIDTH)
-        run_pair(strip, width);
-    if (form == STRIP_SCALED && width <= scaled_width(order))
-        run_scaled(strip, order, width);
+        run_pair(strip, summed, width);
+    if (form == STRIP_SCALED)
+        run_scaled(strip, order, summed, width);
 }
 
 #define WIDTH_CASE(width)                                                                          \
     case width:                                                                                    \
-        run_form(strip, form, order, width);                                                       \
+        run_form(strip, form, order, summed, width);                                               \
         break
 
-TEMPLATE void run_any_width(const Strip *strip, StripForm form, size_t order) {
+TEMPLATE void run_any_width(const Strip *strip, StripForm form, size_t order, bool summed) {
     switch (strip->width) {
         WIDTH_CASE(1);
         WIDTH_CASE(2);
@@ -212,25 +234,32 @@ TEMPLATE void run_any_width(const Strip *strip, StripForm form, size_t order) {
 }
 
 /* A function for each, since a compiler allocates registers poorly in one huge function. */
-#define DEFINE_RUN(name, form, order)                                                              \
+#define DEFINE_RUNS(name, form, order)                                                             \
     static void name(const Strip *strip) {                                                         \
-        run_any_width(strip, form, order);                                                         \
+        run_any_width(strip, form, order, false);                                                  \
+    }                                                                                              \
+    static void summed_##name(const Strip *strip) {                                                \
+        run_any_width(strip, form, order, true);                                                   \
     }
 
-DEFINE_RUN(plain, STRIP_PLAIN, 2)
-DEFINE_RUN(pair, STRIP_PAIR, 2)
-DEFINE_RUN(scaled_3, STRIP_SCALED, 3)
-DEFINE_RUN(scaled_4, STRIP_SCALED, 4)
-DEFINE_RUN(scaled_5, STRIP_SCALED, 5)
-DEFINE_RUN(scaled_6, STRIP_SCALED, 6)
-DEFINE_RUN(scaled_7, STRIP_SCALED, 7)
-DEFINE_RUN(scaled_8, STRIP_SCALED, 8)
+DEFINE_RUNS(pair, STRIP_PAIR, 2)
+DEFINE_RUNS(scaled_3, STRIP_SCALED, 3)
+DEFINE_RUNS(scaled_4, STRIP_SCALED, 4)
+DEFINE_RUNS(scaled_5, STRIP_SCALED, 5)
+DEFINE_RUNS(scaled_6, STRIP_SCALED, 6)
+DEFINE_RUNS(scaled_7, STRIP_SCALED, 7)
+DEFINE_RUNS(scaled_8, STRIP_SCALED, 8)
 
 void VARIANT(run_strip)(const Strip *strip) {
-    static void (*const by_order[MAX_SCALED_ORDER + 1])(const Strip *) = {
-        plain, plain, pair, scaled_3, scaled_4, scaled_5, scaled_6, scaled_7, scaled_8,
+    static void (*const by_order[MAX_SCALED_ORDER - 1][2])(const Strip *) = {
+        {pair, summed_pair},         {scaled_3, summed_scaled_3}, {scaled_4, summed_scaled_4},
+        {scaled_5, summed_scaled_5}, {scaled_6, summed_scaled_6}, {scaled_7, summed_scaled_7},
+        {scaled_8, summed_scaled_8},
     };
-    by_order[strip->form == STRIP_PLAIN ? 0 : strip->order](strip);
+    if (strip->form == STRIP_PLAIN)
+        run_any_width(strip, STRIP_PLAIN, 2, true);
+    else
+        by_order[strip->order - 2][strip->entering != NULL](strip);
 }
 
 void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
@@ -244,18 +273,32 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
     }
 }
 
-void VARIANT(add_gathered)(double *vectors, const uint32_t *slots, const SoftTypes *soft,
-                           const double *const *cosines, const double *weights) {
-    const SoftTypes listed = *soft;
-    const double *lines[LANES];
-    memcpy(lines, cosines, sizeof lines);
-    Vector weight = load(weights);
-    for (size_t i = 0; i < listed.count; i++) {
-        double *out = vectors + slots[listed.types[i]];
-        Vector cosine = {0};
+/* A few positions at a time, whose lines of cosines stay in registers and are all being fetched. */
+TEMPLATE void gather_positions(double *lines, SoftTypes soft, const double *const *cosines,
+                               const double *weights, size_t width) {
+    const double *from[GATHERED * LANES];
+    Vector scales[GATHERED];
+    memcpy(from, cosines, width * LANES * sizeof *from);
+    memcpy(scales, weights, width * sizeof *scales);
+    for (size_t i = 0; i < soft.count; i++) {
+        SoftType type = soft.types[i];
         UNROLL
-        for (size_t lane = 0; lane < LANES; lane++)
-            cosine[lane] = lines[lane][listed.places[i]];
-        store(out, load(out) + weight * cosine);
+        for (size_t t = 0; t < width; t++) {
+            Vector cosine = {0};
+            UNROLL
+            for (size_t lane = 0; lane < LANES; lane++)
+                cosine[lane] = from[t * LANES + lane][type.place];
+            store(lines + type.slot + t * LANES,
+                  load(lines + type.from + t * LANES) + scales[t] * cosine);
+        }
     }
+}
+
+void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
+                           const double *weights, size_t width) {
+    size_t at = 0;
+    for (; at + GATHERED * LANES <= width * LANES; at += GATHERED * LANES)
+        gather_positions(lines + at, *soft, cosines + at, weights + at, GATHERED);
+    for (; at < width * LANES; at += LANES)
+        gather_positions(lines + at, *soft, cosines + at, weights + at, 1);
 }
