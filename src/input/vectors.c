@@ -76,6 +76,30 @@ static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) 
     return true;
 }
 
+/* As strtold, but quick for plain decimals. Their digits and power of ten are both exact, so one
+ * division rounds as it would. */
+static long double read_number(char *text, char **end) {
+    enum { EXACT_DIGITS = LDBL_MANT_DIG >= 64 ? 18 : 15 };
+    char *at = text + (*text == ' ');
+    bool negative = *at == '-', fraction = false;
+    int64_t digits = 0, power = 1;
+    int count = 0;
+    for (at += negative; count < EXACT_DIGITS; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = 10 * digits + (*at - '0');
+            power *= fraction ? 10 : 1;
+            count++;
+        } else if (*at == '.' && !fraction)
+            fraction = true;
+        else
+            break;
+    }
+    if (!digits || (*at && *at != ' '))
+        return strtold(text, end);
+    *end = at;
+    return (long double)(negative ? -digits : digits) / (long double)power;
+}
+
 static bool parse_numbers(Loader *loader, Slice numbers, long double *largest) {
     Buffer *text = &loader->numbers;
     text->length = 0;
@@ -86,10 +110,10 @@ static bool parse_numbers(Loader *loader, Slice numbers, long double *largest) {
     for (size_t i = 0; i < loader->dimension; i++) {
         const char *start = next;
         errno = 0;
-        long double value = loader->values[i] = strtold(start, &next);
+        long double value = loader->values[i] = read_number(next, &next);
         if (errno || fabsl(value) > DBL_MAX)
             return refuse_number(loader, slice_trim((Slice){start, (size_t)(next - start)}));
-        *largest = fmaxl(*largest, fabsl(value));
+        *largest = fabsl(value) > *largest ? fabsl(value) : *largest;
     }
     return true;
 }
