@@ -26,20 +26,22 @@ static VectorList lay_out_list(const Factor *factor, Arena *arena) {
                         TAKE(arena, uint32_t, factor->vectors.count), 0};
 }
 
-static void add_to_list(VectorList *list, const Factor *factor, Span tokens) {
-    for (size_t token = tokens.begin; token < tokens.end; token++) {
-        Symbol symbol = factor->symbols[token];
-        if (list->places[symbol] == NO_SYMBOL && factor->vectors.row_of[symbol] != NO_SYMBOL) {
-            list->vector_at[list->count] = factor->vectors.row_of[symbol];
-            list->places[symbol] = (uint32_t)list->count++;
-        }
-    }
-}
-
+/* Until a symbol has a place, it counts its sightings down from NO_SYMBOL. */
 static void make_list(VectorList *list, const Factor *factor, Span tokens) {
-    memset(list->places, 0xff, factor->vocabulary.count * sizeof *list->places);
+    enum { COMMON = 4 };
+    const Symbol *symbols = factor->symbols;
+    uint32_t *places = list->places;
+    memset(places, 0xff, factor->vocabulary.count * sizeof *places);
+    for (size_t token = tokens.begin; token < tokens.end; token++)
+        places[symbols[token]] -= (places[symbols[token]] > NO_SYMBOL - COMMON) &
+                                  (factor->vectors.row_of[symbols[token]] != NO_SYMBOL);
     list->count = 0;
-    add_to_list(list, factor, tokens);
+    for (uint32_t sightings = COMMON; sightings; sightings--)
+        for (size_t token = tokens.begin; token < tokens.end; token++)
+            if (places[symbols[token]] == NO_SYMBOL - sightings) {
+                list->vector_at[list->count] = factor->vectors.row_of[symbols[token]];
+                places[symbols[token]] = (uint32_t)list->count++;
+            }
 }
 
 static void lay_out_lists(const Problem *problem, Cosines *by_factor, Arena *arena) {

@@ -5,7 +5,8 @@
 
 #include "engine/engine.h"
 
-/* Those of one side's symbols that have a vector, in order of first sight. */
+/* Those of one side's symbols that have a vector, the common ones and then the rarer, each in order
+ * of first sight. A chunk of rows then needs only a few stretches of each line. */
 typedef struct {
     uint32_t *places; /* by symbol, or NO_SYMBOL */
     uint32_t *vector_at;

@@ -10,7 +10,7 @@
 
 /* A chunk of rows is as large as keeps its edges in the second-level cache. */
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
-enum { SOFT_SCRATCH_SHARE = 32 };
+enum { SOFT_LINE_BYTES = 256, SOFT_SCRATCH_SHARE = 32 };
 
 static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
@@ -24,13 +24,14 @@ static bool levels_are_near(const Term *term) {
     return term->lowest == term->order || (near && term->levels[term->order] < 0x1p64);
 }
 
-/* With vectors each row token may take a line, and the room is worth more to the cosines. */
-static void shorten_soft_chunks(const Problem *problem, Lanes *lanes) {
-    size_t token_bytes =
-        (lanes->strip.width + lanes->strip.order) * problem->vector->lanes * sizeof(double);
-    size_t fitting =
-        larger(problem->memory / SOFT_SCRATCH_SHARE / token_bytes, FEWEST_CHUNK_TOKENS);
-    lanes->chunk_tokens = smaller(lanes->chunk_tokens, fitting);
+/* With vectors each row token may take a line, which is written anew for each strip. They should
+ * stay in the cache, and room is worth more to the cosines. */
+static void shrink_soft_lines(const Problem *problem, Lanes *lanes) {
+    size_t vector_bytes = problem->vector->lanes * sizeof(double);
+    lanes->strip.width = smaller(lanes->strip.width, SOFT_LINE_BYTES / vector_bytes);
+    size_t token_bytes = (lanes->strip.width + lanes->strip.order) * vector_bytes;
+    size_t fitting = problem->memory / SOFT_SCRATCH_SHARE / token_bytes;
+    lanes->chunk_tokens = smaller(lanes->chunk_tokens, larger(fitting, FEWEST_CHUNK_TOKENS));
 }
 
 static void choose_form(const Problem *problem, Lanes *lanes) {
@@ -53,8 +54,9 @@ static void choose_form(const Problem *problem, Lanes *lanes) {
             smaller(larger(EDGE_BYTES / edge_bytes, FEWEST_CHUNK_TOKENS), MOST_CHUNK_TOKENS),
         .weight = scaled ? term->levels[term->order] : 1,
     };
+    lanes->width_step = lanes->strip.width >= EVEN_WIDTHS_FROM ? 2 : 1;
     if (term->soft)
-        shorten_soft_chunks(problem, lanes);
+        shrink_soft_lines(problem, lanes);
     for (size_t i = 0; scaled && i < POWERS; i++) {
         lanes->up[i] = pow(term->lambda, -(double)i);
         lanes->down[i] = pow(term->lambda, (double)i);
@@ -136,9 +138,10 @@ static void refill(Feed *feed, const Term *term, Span columns, size_t lane) {
 }
 
 /* Moves on to the next strip, and returns its width, which is 0 after the last. */
-static size_t advance(Feed *feed, const Problem *problem, Span columns, size_t widest,
+static size_t advance(Feed *feed, const Problem *problem, Span columns, const Lanes *form,
                       Strip *strip) {
-    size_t lanes = problem->vector->lanes, most = most_left(feed, lanes);
+    size_t lanes = problem->vector->lanes, most = most_left(feed, lanes),
+           widest = form->strip.width;
     for (size_t lane = 0; lane < lanes; lane++) {
         feed->tokens.first[lane] += feed->tokens.count[lane];
         strip->continues[lane] = feed->left[lane] ? -1 : 0;
@@ -147,7 +150,7 @@ static size_t advance(Feed *feed, const Problem *problem, Span columns, size_t w
             refill(feed, problem->term, columns, lane);
     }
     most = most_left(feed, lanes);
-    size_t width = most ? compiled_width(divide_up(most, divide_up(most, widest)), widest) : 0;
+    size_t width = most ? round_up(divide_up(most, divide_up(most, widest)), form->width_step) : 0;
     for (size_t lane = 0; lane < lanes; lane++) {
         feed->tokens.count[lane] = smaller(feed->left[lane], width);
         feed->left[lane] -= feed->tokens.count[lane];
@@ -194,7 +197,7 @@ static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *s
                  .count = span_size(chunk.columns),
                  .first_wanted = tile_first_column(problem, chunk),
                  .tokens.scales = lanes->scales};
-    while ((strip->width = advance(&feed, problem, chunk.columns, lanes->strip.width, strip))) {
+    while ((strip->width = advance(&feed, problem, chunk.columns, lanes, strip))) {
         profile_set_strip(&scratch->profile, &feed.tokens);
         problem->vector->run_strip(strip);
         profile_clear_strip(&scratch->profile, &feed.tokens);

@@ -6,7 +6,7 @@
 
 typedef struct {
     Strip strip; /* with only the form and its constants set */
-    size_t chunk_tokens;
+    size_t chunk_tokens, width_step;
     double weight; /* of the sums */
     double up[POWERS], down[POWERS], scales[MAX_STRIP_WIDTH];
     double entering[(MAX_SCALED_ORDER - 1) * POWERS];

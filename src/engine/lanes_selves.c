@@ -82,7 +82,7 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
     strip->row_ends = &length;
     for (size_t first = 0; first < length; first += strip->width) {
         size_t width = smaller(lanes->strip.width, length - first);
-        strip->width = compiled_width(width, lanes->strip.width);
+        strip->width = round_up(width, lanes->width_step);
         memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
         memset(scratch->lines, 0, length * line_size * sizeof(double));
         for (size_t d = 0; d < term->factor_count; d++) {

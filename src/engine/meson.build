@@ -26,6 +26,7 @@ core_sources += files(
 
 variant_sources += files(
   'simd/blocks.c',
+  'simd/lines.c',
   'simd/polynomials.c',
   'simd/products.c',
   'simd/strip.c',

@@ -7,12 +7,10 @@
 #include "kernel/walk.h"
 #include "kernel/windows.h"
 
-enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12, EVEN_WIDTHS_FROM = 8 };
+enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12 };
 
-/* Where strips may be wide, only even widths are compiled. */
-static inline size_t compiled_width(size_t width, size_t widest) {
-    return widest >= EVEN_WIDTHS_FROM ? width + width % 2 : width;
-}
+/* A form whose strips may be this wide is compiled for even widths only. */
+enum { EVEN_WIDTHS_FROM = 8 };
 
 /* Three forms of one recurrence; see strip.c. */
 typedef enum { STRIP_PLAIN, STRIP_PAIR, STRIP_SCALED } StripForm;

@@ -16,7 +16,7 @@
 #include <string.h>
 
 enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6 };
-enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2, GATHERED = 2 };
+enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2 };
 
 /* A strip that fits 16 registers is so narrow that its edges cost more than spilling does. */
 TEMPLATE size_t scaled_width(size_t order) {
@@ -260,45 +260,4 @@ void VARIANT(run_strip)(const Strip *strip) {
         run_any_width(strip, STRIP_PLAIN, 2, true);
     else
         by_order[strip->order - 2][strip->entering != NULL](strip);
-}
-
-void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
-                        const double *columns, const double *weights, size_t width) {
-    for (size_t i = 0; i < row_count; i++, lines += line_size) {
-        Vector row = load(rows + i * LANES);
-        for (size_t t = 0; t < width; t++) {
-            Vector match = keep(splat(weights[t]), (Mask)(row == load(columns + t * LANES)));
-            store(lines + t * LANES, load(lines + t * LANES) + match);
-        }
-    }
-}
-
-/* A few positions at a time, whose lines of cosines stay in registers and are all being fetched. */
-TEMPLATE void gather_positions(double *lines, SoftTypes soft, const double *const *cosines,
-                               const double *weights, size_t width) {
-    const double *from[GATHERED * LANES];
-    Vector scales[GATHERED];
-    memcpy(from, cosines, width * LANES * sizeof *from);
-    memcpy(scales, weights, width * sizeof *scales);
-    for (size_t i = 0; i < soft.count; i++) {
-        SoftType type = soft.types[i];
-        UNROLL
-        for (size_t t = 0; t < width; t++) {
-            Vector cosine = {0};
-            UNROLL
-            for (size_t lane = 0; lane < LANES; lane++)
-                cosine[lane] = from[t * LANES + lane][type.place];
-            store(lines + type.slot + t * LANES,
-                  load(lines + type.from + t * LANES) + scales[t] * cosine);
-        }
-    }
-}
-
-void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
-                           const double *weights, size_t width) {
-    size_t at = 0;
-    for (; at + GATHERED * LANES <= width * LANES; at += GATHERED * LANES)
-        gather_positions(lines + at, *soft, cosines + at, weights + at, GATHERED);
-    for (; at < width * LANES; at += LANES)
-        gather_positions(lines + at, *soft, cosines + at, weights + at, 1);
 }

@@ -1,0 +1,57 @@
+/* Lines of match weights for a strip, from equal symbols or from a table of cosines. */
+#include "engine/simd/variant.h"
+
+#include <string.h>
+
+enum { GATHERED = 2 };
+
+void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
+                        const double *columns, const double *weights, size_t width) {
+    for (size_t i = 0; i < row_count; i++, lines += line_size) {
+        Vector row = load(rows + i * LANES);
+        for (size_t t = 0; t < width; t++) {
+            Vector match = keep(splat(weights[t]), (Mask)(row == load(columns + t * LANES)));
+            store(lines + t * LANES, load(lines + t * LANES) + match);
+        }
+    }
+}
+
+/* Compilers make slow masked loads of a loop over the lanes. */
+TEMPLATE Vector gather(const double *const *from, size_t at) {
+#if LANES == 8
+    return (Vector){from[0][at], from[1][at], from[2][at], from[3][at],
+                    from[4][at], from[5][at], from[6][at], from[7][at]};
+#elif LANES == 4
+    return (Vector){from[0][at], from[1][at], from[2][at], from[3][at]};
+#else
+    return (Vector){from[0][at], from[1][at]};
+#endif
+}
+
+/* A few positions at a time, so that all their lines of cosines are being fetched. */
+TEMPLATE void gather_positions(double *lines, SoftTypes soft, const double *const *cosines,
+                               const double *weights, size_t width) {
+    const double *from[GATHERED * LANES];
+    Vector scales[GATHERED];
+    memcpy(from, cosines, width * LANES * sizeof *from);
+    memcpy(scales, weights, width * sizeof *scales);
+    for (size_t i = 0; i < soft.count; i++) {
+        SoftType type = soft.types[i];
+        UNROLL
+        for (size_t t = 0; t < width; t++) {
+            Vector cosine = gather(from + t * LANES, type.place);
+            store(lines + type.slot + t * LANES,
+                  load(lines + type.from + t * LANES) + scales[t] * cosine);
+        }
+    }
+}
+
+void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
+                           const double *weights, size_t width) {
+    size_t t = 0;
+    for (; t + GATHERED <= width; t += GATHERED)
+        gather_positions(lines + t * LANES, *soft, cosines + t * LANES, weights + t * LANES,
+                         GATHERED);
+    for (; t < width; t++)
+        gather_positions(lines + t * LANES, *soft, cosines + t * LANES, weights + t * LANES, 1);
+}
