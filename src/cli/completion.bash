@@ -5,7 +5,7 @@
 # Fails for a word that takes no value.
 _seqgram_choices() {
     case $1 in
-    -k | --kernel) choices='subsequence combined factored loose-phrase' ;;
+    -k | --kernel) choices='subsequence combined factored loose-phrase gapped-kmer' ;;
     --penalty) choices='gaps span' ;;
     --window) choices='words: sentences: blocks: document' ;;
     -i | --input-format) choices='auto tokens conllu moses lines table jsonl files fasta fastq' ;;
@@ -20,7 +20,8 @@ _seqgram_choices() {
     -n | --order | -l | --lambda | --order-weights | -f | --factors | -w | --weights | \
         --phrase-weights | --vectors | --max-gaps | --sentence-end | --label-from | --text-from | \
         --id-from | --delimiter | --separator | --file-labels | --positive | --encoding | -p | \
-        --precision | --explain | --top | -j | --threads | --memory | --shard) choices= ;;
+        --precision | --explain | --top | -j | --threads | --memory | --shard | --mismatches | \
+        --alphabet) choices= ;;
     *) return 1 ;;
     esac
 }
@@ -29,6 +30,7 @@ _seqgram() {
     local options='
         --kernel= --order= --lambda= --penalty= --order-weights= --factors= --weights= --window=
         --phrase-weights= --normalize --normalize-factors --vectors= --max-gaps=
+        --mismatches= --reverse-complement --alphabet= --tf-idf
         --train= --input-format= --split= --keep-punctuation --lowercase --stop-words= --unit=
         --sentence-end= --labels= --train-labels= --file-labels= --label-from= --text-from=
         --id-from= --delimiter= --header= --separator= --positive= --keep-empty --encoding=

@@ -5,9 +5,11 @@
 #include "cli/corpus_review.h"
 #include "cli/help.h"
 #include "cli/input_options.h"
+#include "cli/letter_review.h"
 #include "cli/paths.h"
 #include "cli/validate.h"
 #include "input/source/intake.h"
+#include "kernel/strands.h"
 #include "output/escape.h"
 
 #include <stdio.h>
@@ -152,7 +154,11 @@ bool documents_read(Documents *documents, const Request *request, const Reporter
     if (!input_read(&options, reporter, &documents->corpus, &documents->sides, error) ||
         !validate_factor_count(request, documents->corpus.factor_count, error))
         return false;
+    const KernelOptions *kernel = &request->kernel;
     return (!isatty(STDERR_FILENO) || show_summary(documents, request, reporter, error)) &&
+           review_letters(&documents->corpus, documents->sides, kernel, reporter, error) &&
+           (!kernel->both_strands || strands_add_bases(&documents->corpus, kernel->alphabet) ||
+            FAIL_MEMORY(error)) &&
            review_corpus(&documents->corpus, documents->sides,
                          (Provenance){options.lowercase, approver.tagged}, reporter, error);
 }

@@ -1,20 +1,27 @@
 #include "cli/kernel_options.h"
 
+#include "base/memory.h"
 #include "cli/values.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
+#include <unistr.h>
 
 /* Any window or gap limit above MAX_DOCUMENT_TOKENS acts alike; this keeps their sums in range. */
 enum { MAX_REACH = 1000000000 };
+
+/* Those of LS-GKM. */
+enum { KMER_LENGTH = 11, KMER_MISMATCHES = 3 };
 
 bool kernel_takes(KernelKind kind, OptionId id) {
     return !option_table[id].kernels || option_table[id].kernels >> kind & 1;
 }
 
 static bool refuse_for_kernel(const Arguments *arguments, OptionId id, Error *error) {
-    const char *takers[KERNEL_LOOSE_PHRASE + 1];
+    const char *takers[KERNEL_GAPPED_KMER + 1];
     size_t count = 0;
-    for (KernelKind kind = 0; kind <= KERNEL_LOOSE_PHRASE; kind++)
+    for (KernelKind kind = 0; kind <= KERNEL_GAPPED_KMER; kind++)
         if (kernel_takes(kind, id))
             takers[count++] = option_table[OPT_KERNEL].choices[kind];
     return REFUSE(arguments, id, error,
@@ -72,6 +79,8 @@ static bool read_orders(const Arguments *arguments, KernelOptions *kernel, Error
     if (!read_list(arguments, OPT_ORDER, &list, error) ||
         !read_weights(arguments, weights_id, MAX_ORDER, &kernel->order_weights, &weighted, error))
         return false;
+    if (list.count > 1 && kernel->kind == KERNEL_GAPPED_KMER)
+        return REFUSE(arguments, OPT_ORDER, error, "gapped k-mers have one length; give one");
     if (list.count > 1 && kernel->kind != KERNEL_COMBINED)
         return REFUSE(arguments, OPT_ORDER, error,
                       "only --kernel=combined takes an order for each factor; give one, or sum "
@@ -84,6 +93,8 @@ static bool read_orders(const Arguments *arguments, KernelOptions *kernel, Error
         if (!parse_order(list.items[i], kernel->kind, &orders[i]))
             return REFUSE(arguments, OPT_ORDER, error, "expected a whole number from 1 to %d%s",
                           MAX_ORDER, phrases ? ", or all" : "");
+        if (kernel->kind == KERNEL_GAPPED_KMER && !given(arguments, OPT_ORDER))
+            orders[i] = KMER_LENGTH;
         if (weighted && !given(arguments, OPT_ORDER))
             orders[i] = weighted;
         if (weighted && orders[i] != weighted)
@@ -128,10 +139,43 @@ static bool read_window(const Arguments *arguments, WindowShape *window, Error *
                   MAX_REACH);
 }
 
+static bool read_mismatches(const Arguments *arguments, KernelOptions *kernel, Error *error) {
+    if (kernel->kind != KERNEL_GAPPED_KMER)
+        return true;
+    size_t most = kernel->orders[0] - 1;
+    kernel->mismatches = smaller(KMER_MISMATCHES, most);
+    return read_count(arguments, OPT_MISMATCHES, 0, most, &kernel->mismatches, error);
+}
+
+/* The letters go through what the text does. */
+static bool read_alphabet(const Arguments *arguments, KernelOptions *kernel, Error *error) {
+    const char *typed = value_of(arguments, OPT_ALPHABET), *bases = "ACGT";
+    if (kernel->both_strands && typed &&
+        (typed[strspn(typed, bases)] || bases[strspn(bases, typed)]))
+        return REFUSE(arguments, OPT_ALPHABET, error,
+                      "--reverse-complement sets the alphabet to %s; drop one of them", bases);
+    const uint8_t *letters = (const uint8_t *)(kernel->both_strands ? bases : typed);
+    if (!letters)
+        return true;
+    size_t length = u8_strlen(letters);
+    if (u8_check(letters, length))
+        return REFUSE(arguments, OPT_ALPHABET, error, "expected letters in UTF-8, such as ACGT");
+    uint8_t *normal = given(arguments, OPT_LOWERCASE)
+                          ? u8_casefold(letters, length, NULL, UNINORM_NFC, NULL, &length)
+                          : u8_normalize(UNINORM_NFC, letters, length, NULL, &length);
+    kernel->alphabet =
+        normal ? pool_printf(arguments->pool, "%.*s", (int)length, (char *)normal) : NULL;
+    free(normal);
+    return kernel->alphabet || FAIL_MEMORY(error);
+}
+
 bool read_kernel_options(const Arguments *arguments, KernelOptions *kernel, Error *error) {
     *kernel = (KernelOptions){.normalize = given(arguments, OPT_NORMALIZE),
-                              .normalize_factors = given(arguments, OPT_NORMALIZE_FACTORS)};
+                              .normalize_factors = given(arguments, OPT_NORMALIZE_FACTORS),
+                              .both_strands = given(arguments, OPT_REVERSE_COMPLEMENT),
+                              .tf_idf = given(arguments, OPT_TF_IDF)};
     return read_kind(arguments, kernel, error) && read_orders(arguments, kernel, error) &&
+           read_mismatches(arguments, kernel, error) && read_alphabet(arguments, kernel, error) &&
            read_gaps(arguments, kernel, error) && read_window(arguments, &kernel->window, error) &&
            read_weights(arguments, OPT_WEIGHTS, MAX_FACTORS, &kernel->factor_weights,
                         &kernel->factor_weight_count, error);

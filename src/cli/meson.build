@@ -8,6 +8,7 @@ cli_sources = files(
   'help.c',
   'input_options.c',
   'kernel_options.c',
+  'letter_review.c',
   'options.c',
   'outputs.c',
   'paths.c',
@@ -31,7 +32,7 @@ cli = declare_dependency(
 )
 
 # What only seqgram needs.
-matrix_sources = files('forecast.c', 'matrix/hazards.c', 'matrix/run.c')
+matrix_sources = files('matrix/forecast.c', 'matrix/hazards.c', 'matrix/run.c')
 
 install_data(
   'completion.bash',

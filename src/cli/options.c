@@ -11,13 +11,15 @@ enum {
     FOR_COMBINED = 1 << KERNEL_COMBINED,
     FOR_FACTORED = 1 << KERNEL_FACTORED,
     FOR_PHRASES = 1 << KERNEL_LOOSE_PHRASE,
+    FOR_KMERS = 1 << KERNEL_GAPPED_KMER,
     FOR_GAPPED = 1 << KERNEL_SUBSEQUENCE | FOR_COMBINED | FOR_FACTORED,
 };
 
 const Option option_table[OPTION_COUNT] = {
     [OPT_KERNEL] = {"kernel", .letter = 'k', .value = "NAME",
-                    .help = "subsequence, combined, factored or loose-phrase",
-                    CHOICES("subsequence", "combined", "factored", "loose-phrase"),
+                    .help = "subsequence, combined, factored, loose-phrase,\n                      "
+                            "      or gapped-kmer",
+                    CHOICES("subsequence", "combined", "factored", "loose-phrase", "gapped-kmer"),
                     .fallback = "subsequence", .saved = true},
     [OPT_ORDER] = {"order", .letter = 'n', .value = "N",
                    .help = "subsequence length, or longest phrase", .fallback = "2", .saved = true},
@@ -40,6 +42,13 @@ const Option option_table[OPTION_COUNT] = {
     [OPT_VECTORS] = {"vectors", .value = "FACTOR=FILE", .kernels = FOR_FACTORED, .repeats = true,
                      .saved = true, .reads_file = true},
     [OPT_MAX_GAPS] = {"max-gaps", .value = "G", .kernels = FOR_GAPPED, .saved = true},
+    [OPT_MISMATCHES] = {"mismatches", .value = "D", .kernels = FOR_KMERS, .saved = true,
+                        .since = 1},
+    [OPT_REVERSE_COMPLEMENT] = {"reverse-complement", .help = "count both strands of DNA",
+                                .kernels = 1 << KERNEL_SUBSEQUENCE | FOR_KMERS, .saved = true,
+                                .since = 1},
+    [OPT_ALPHABET] = {"alphabet", .value = "LETTERS", .saved = true, .since = 1},
+    [OPT_TF_IDF] = {"tf-idf", .kernels = FOR_GAPPED | FOR_PHRASES, .saved = true, .since = 1},
 
     [OPT_TRAIN] = {"train", .value = "TRAIN",
                    .help = "take the columns from TRAIN, for a test matrix", .repeats = true,

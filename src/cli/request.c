@@ -89,7 +89,7 @@ bool request_make(Request *request, const Arguments *arguments, Error *error) {
         !read_input_options(arguments, &request->input, error))
         return false;
     KernelKind kind = request->kernel.kind;
-    request->input.single_factor = kind == KERNEL_SUBSEQUENCE || kind == KERNEL_LOOSE_PHRASE;
+    request->input.single_factor = kind != KERNEL_COMBINED && kind != KERNEL_FACTORED;
     request->input.memory = request->memory;
     return read_output_options(arguments, request, error) && validate_request(request, error);
 }

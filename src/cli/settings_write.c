@@ -59,6 +59,8 @@ static TextList column_files(const Arguments *arguments, OptionId id) {
 static bool record_value(SettingsText *out, const Request *request, OptionId id) {
     const KernelOptions *kernel = &request->kernel;
     const char *value = value_of(request->column_arguments, id), *name = option_table[id].name;
+    if (kernel->kind == KERNEL_GAPPED_KMER && (id == OPT_ORDER || id == OPT_MISMATCHES))
+        return add_count(out, name, id == OPT_ORDER ? kernel->orders[0] : kernel->mismatches);
     if (!value || !kernel_takes(kernel->kind, id) ||
         (id == OPT_INPUT_FORMAT && strcmp(value, "auto") == 0))
         return true;

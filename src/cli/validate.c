@@ -8,6 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool is_all_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
 static bool check_rules(const Request *request, Error *error) {
     const Arguments *arguments = request->arguments;
     const Format *format = request->format->format;
@@ -34,6 +40,12 @@ static bool check_rules(const Request *request, Error *error) {
          "matching by cosine has no explicit features; drop --engine=features"},
         {OPT_ENGINE, pairwise && (explain || format->sparse),
          "--explain and --format=features need explicit features; drop --engine"},
+        {OPT_TF_IDF, request->kernel.both_strands,
+         "a base and its complement would weigh differently; drop it, or --reverse-complement"},
+        {OPT_ALPHABET,
+         split == SPLIT_BYTES && request->kernel.alphabet &&
+             !is_all_ascii(request->kernel.alphabet),
+         "a byte can only be an ASCII letter; use --split=chars"},
         {OPT_FORMAT, explain, no_matrix},
         {OPT_SHARD, explain, no_matrix},
         {OPT_INDEX, explain, no_matrix},

@@ -16,14 +16,24 @@ LetterSets letter_sets_lay_out(const Term *term, Span documents, Arena *arena) {
                         TAKE(arena, uint64_t, span_size(documents) * words)};
 }
 
-void letter_sets_fill(const LetterSets *sets) {
-    const Symbol *symbols = sets->term->factors[0]->symbols;
-    for (size_t i = 0; i < span_size(sets->documents); i++) {
-        Span tokens = sets->term->corpus->documents[sets->documents.begin + i].tokens;
-        bool seen[MAX_LETTERS];
-        memset(seen, 0, sets->words * WORD_BITS);
+size_t find_letters(const Term *term, size_t document, bool *seen) {
+    const Factor *factor = term->factors[0];
+    size_t letters = 0;
+    memset(seen, 0, factor->vocabulary.count);
+    for (size_t strand = 0; strand < term_strands(term); strand++) {
+        Span tokens = term->corpus->documents[document + strand * term->twins].tokens;
         for (size_t token = tokens.begin; token < tokens.end; token++)
-            seen[symbols[token]] = true;
+            seen[factor->symbols[token]] = true;
+    }
+    for (Symbol symbol = 0; symbol < factor->vocabulary.count; symbol++)
+        letters += seen[symbol] &= term_symbol_weight(term, 0, symbol) != 0;
+    return letters;
+}
+
+void letter_sets_fill(const LetterSets *sets) {
+    for (size_t i = 0; i < span_size(sets->documents); i++) {
+        bool seen[MAX_LETTERS];
+        find_letters(sets->term, sets->documents.begin + i, seen);
         uint64_t *bits = memset(sets->bits + i * sets->words, 0, sets->words * sizeof *bits);
         for (size_t symbol = 0; symbol < sets->symbol_count; symbol++)
             bits[symbol / WORD_BITS] |= (uint64_t)seen[symbol] << symbol % WORD_BITS;
@@ -102,7 +112,9 @@ static bool visit_strings(const Visit *visit, StringBox box, size_t letters, boo
     for (box.length = term->lowest; box.length <= term->order; box.length++)
         for (size_t at = 0; term->levels[box.length] != 0 && at < (shell ? box.length : 1); at++) {
             for (size_t k = 0; k < box.length; k++)
-                box.ranges[k] = !shell || k > at ? all : k < at ? before : (SlotRange){before.count, 1};
+                box.ranges[k] = !shell || k > at ? all
+                                : k < at         ? before
+                                                 : (SlotRange){before.count, 1};
             if (!visit_pieces(visit, &box))
                 return false;
         }
@@ -157,12 +169,11 @@ bool boxes_visit(const LetterSets *sets, size_t fewest, size_t most_strings, uin
 
 bool boxes_visit_document(const Term *term, size_t document, BoxVisitor *visitor, void *context) {
     const Factor *factor = term->factors[0];
-    Span tokens = term->corpus->documents[document].tokens;
     uint16_t slots[MAX_LETTERS], letters = 0;
-    memset(slots, 0xff, factor->vocabulary.count * sizeof *slots);
-    for (size_t token = tokens.begin; token < tokens.end; token++)
-        if (slots[factor->symbols[token]] == NO_SLOT)
-            slots[factor->symbols[token]] = letters++;
+    bool seen[MAX_LETTERS];
+    find_letters(term, document, seen);
+    for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++)
+        slots[symbol] = seen[symbol] ? letters++ : NO_SLOT;
     return visit_strings(&(Visit){term, MOST_BOX_STRINGS, visitor, context},
                          (StringBox){.slots = slots, .symbol_count = factor->vocabulary.count},
                          letters, false);
@@ -177,6 +188,7 @@ void box_sweep(const StringBox *box, const Problem *problem, size_t document, do
                double *scratch) {
     const Term *term = problem->term;
     Sweep sweep = {.box = box,
+                   .weights = term->symbol_weights[0],
                    .lambda = term->lambda,
                    .period = larger(scaling_period(term->lambda, LONGEST_PERIOD), 1),
                    .sizes = {1}};
@@ -187,15 +199,17 @@ void box_sweep(const StringBox *box, const Problem *problem, size_t document, do
     }
     BoxRuns runs = box_runs(box);
     size_t size = runs.runs * runs.stride;
-    Span tokens = term->corpus->documents[document].tokens;
-    sweep.open = memset(scratch + size, 0, sweep.starts[box->length] * sizeof *scratch);
     memset(values, 0, size * sizeof *values);
-    for (size_t first = tokens.begin; first < tokens.end; first += SUBTOTAL_LENGTH) {
-        bool later = first > tokens.begin;
-        problem->vector->sweep(&sweep, term->factors[0]->symbols + first,
-                               smaller(SUBTOTAL_LENGTH, tokens.end - first),
-                               later ? memset(scratch, 0, size * sizeof *scratch) : values);
-        if (later)
-            problem->vector->add_block(values, 0, scratch, 0, 1, size, 1);
+    for (size_t strand = 0; strand < term_strands(term); strand++) {
+        Span tokens = term->corpus->documents[document + strand * term->twins].tokens;
+        sweep.open = memset(scratch + size, 0, sweep.starts[box->length] * sizeof *scratch);
+        for (size_t first = tokens.begin; first < tokens.end; first += SUBTOTAL_LENGTH) {
+            bool later = first > tokens.begin;
+            problem->vector->sweep(&sweep, term->factors[0]->symbols + first,
+                                   smaller(SUBTOTAL_LENGTH, tokens.end - first),
+                                   later ? memset(scratch, 0, size * sizeof *scratch) : values);
+            if (later)
+                problem->vector->add_block(values, 0, scratch, 0, 1, size, 1);
+        }
     }
 }

@@ -11,6 +11,14 @@ enum { MAX_LETTERS = 1024, MOST_BOX_STRINGS = 4096, FEWEST_BOX_STRINGS = 16 };
 
 #define CORE_SHARE 0.9
 
+/* Sets seen[symbol] for those of either strand that match anything, and returns their number. */
+size_t find_letters(const Term *term, size_t document, bool *seen);
+
+/* What a product of two values weighs. Those of both strands are counted twice over. */
+static inline double box_level(const Term *term, const StringBox *box) {
+    return term->levels[box->length] / (double)term_strands(term);
+}
+
 /* Which symbols each of some documents has, as a bit for each. */
 typedef struct {
     const Term *term;

@@ -10,7 +10,8 @@
 enum { PRODUCT_BYTES = 20 << 10, FEWEST_CHUNK_WINDOWS = 64 };
 
 static bool suits(const Term *term) {
-    return term->kind == TERM_PHRASE && !windows_overlap(term->window);
+    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
+           term->kind == TERM_PHRASE && !windows_overlap(term->window);
 }
 
 static size_t degree_of(const Term *term) {
@@ -145,6 +146,5 @@ static bool open_binomials(Problem *problem, Opening *opening, Error *error) {
 }
 
 const Engine disjoint_engine = {
-    "disjoint windows", ENGINE_PAIRWISE, suits, estimate, open_binomials,
-    add_tile,           add_selves,
+    "disjoint windows", ENGINE_PAIRWISE, suits, estimate, open_binomials, add_tile, add_selves,
 };

@@ -35,7 +35,7 @@ typedef struct {
     double open_seconds, tile_seconds; /* for all passes */
     double room_bytes;                 /* to open in */
     double likely_bytes;               /* of that room, if it is likely to touch less */
-    double sums_bytes; /* of that room, for a stripe of sums if it works in parts */
+    double sums_bytes;                 /* of that room, for a stripe of sums if it works in parts */
     size_t scratch_bytes;              /* for each worker */
     size_t tile_rows;                  /* at which it runs best */
     bool whole_rows;                   /* it slows down if tiles split rows */
@@ -75,7 +75,15 @@ typedef struct {
 } Engine;
 
 extern const Engine lanes_engine, matches_engine, disjoint_engine, overlap_engine;
-extern const Engine spectrum_engine, index_engine;
+extern const Engine diagonals_engine, spectrum_engine, index_engine;
+
+/* An engine's own functions, but for both strands, if it knows of only one. */
+MUST_CHECK bool engine_estimate(const Engine *engine, const Problem *problem, double rival_seconds,
+                                Cost *cost, Error *error);
+void engine_add_tile(const Engine *engine, const Problem *problem, const void *shared, Tile tile,
+                     Arena scratch);
+MUST_CHECK bool engine_add_selves(const Engine *engine, const Problem *problem, const void *shared,
+                                  Span documents, double *selves, Arena scratch);
 
 static inline const char *engine_family_name(const Engine *engine) {
     return engine->family == ENGINE_FEATURES ? "features" : "pairwise";

@@ -36,7 +36,7 @@ double index_woods_bytes(const Alphabet *alphabet, double documents, double root
     bool halved =
         term->kind == TERM_PHRASE && term->window.family == WINDOW_WORDS && !term->by_position;
     double share = halved ? 0.5 + 0.5 / (double)term->widest : 1;
-    return documents * sizeof(size_t) +
+    return documents * (double)(term_strands(term) * sizeof(size_t)) +
            roots * ((double)forest_word_bytes(alphabet->term) + share * sizeof(Root)) +
            2 * (double)alphabet->size * sizeof(uint32_t) + 16 * CACHE_LINE;
 }

@@ -76,7 +76,8 @@ typedef struct {
     void *context;
 } IndexOrder;
 
-/* Sets `bytes` to what the index takes of the store, or to SIZE_MAX if it or a walk does not fit. */
+/* Sets `bytes` to what the index takes of the store, or to SIZE_MAX if it or a walk does not fit.
+ */
 MUST_CHECK bool index_build(const IndexOrder *order, Index *index, size_t *bytes, Error *error);
 MUST_CHECK bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Arena store,
                                   Error *error);

@@ -234,7 +234,7 @@ static bool add_family(void *context, const Family *family) {
         Span rows = postings_within(postings, (Span){0, count}, build->rows);
         size_t columns = postings_search(postings, 0, count, build->column_count);
         child->skip = !span_size(rows) || !columns;
-        if (!child->skip && level != 0 &&
+        if (!child->skip && level != 0 && child->weight != 0 &&
             !add_feature(builder, postings, count, columns, rows, level * child->weight))
             return false;
     }

@@ -65,14 +65,16 @@ static bool visit_rows(void *context, size_t worker, size_t task, Error *error) 
     return true;
 }
 
-bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Arena store, Error *error) {
+bool index_fill_panels(const Problem *problem, size_t threads, Index *index, Arena store,
+                       Error *error) {
     size_t rows = span_size(problem->rows), columns = span_size(problem->columns), uses = 0;
     size_t first_row = problem_number(problem, problem->rows.begin);
     size_t row_tasks = divide_up(rows, TASK_DOCUMENTS);
     Spreading spreading = {problem, index, {first_row, first_row + rows}};
     if (!index->dense_count)
         return true;
-    index->panels = TAKE(&store, double, round_up(columns, index->panel_width) * index->dense_count);
+    index->panels =
+        TAKE(&store, double, round_up(columns, index->panel_width) * index->dense_count);
     index->use_starts = TAKE_ZEROED(&store, size_t, rows + 1);
     if (!parallel_for(threads, divide_up(columns, TASK_DOCUMENTS), fill_columns, &spreading,
                       error) ||

@@ -43,7 +43,7 @@ static size_t most_roots(const Problem *problem) {
     const Term *term = problem->term;
     size_t longest = term->kind == TERM_PHRASE && !term->by_position
                          ? problem->most_window_words
-                         : problem->longest * term->factor_count + 2 * term->widest;
+                         : problem->longest * forest_roots_a_token(term) + 2 * term->widest;
     return larger(GROUP_ROOTS, longest);
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 } Powers;
 
 static bool suits(const Term *term) {
-    return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT && !term->soft &&
+    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
+           term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT && !term->soft &&
            term->factor_count == 1 && scaling_period(term->lambda, LONGEST_PERIOD) >= 8;
 }
 

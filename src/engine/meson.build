@@ -2,6 +2,7 @@ core_sources += files(
   'boxes.c',
   'census.c',
   'cosines.c',
+  'diagonals.c',
   'disjoint.c',
   'engine.c',
   'index.c',
@@ -16,6 +17,7 @@ core_sources += files(
   'matches.c',
   'overlap.c',
   'profile.c',
+  'second_strand.c',
   'spectrum.c',
   'spectrum_blocks.c',
   'spectrum_cost.c',
@@ -25,8 +27,9 @@ core_sources += files(
 )
 
 variant_sources += files(
+  'simd/bit_counts.c',
   'simd/blocks.c',
-  'simd/lines.c',
+  'simd/match_lines.c',
   'simd/polynomials.c',
   'simd/products.c',
   'simd/strip.c',

@@ -13,7 +13,8 @@
 enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4 };
 
 static bool suits(const Term *term) {
-    return term->kind == TERM_PHRASE && windows_overlap(term->window);
+    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
+           term->kind == TERM_PHRASE && windows_overlap(term->window);
 }
 
 typedef struct {

@@ -261,7 +261,7 @@ static bool add_squares(void *context, const StringBox *box) {
     OwnStrings *own = context;
     BoxRuns runs = box_runs(box);
     box_sweep(box, own->problem, own->document, own->values, own->scratch);
-    own->self += own->problem->term->levels[box->length] *
+    own->self += box_level(own->problem->term, box) *
                  own->problem->vector->dot(own->values, own->values, runs.runs * runs.stride);
     return true;
 }

@@ -122,7 +122,7 @@ static void scatter(const Problem *problem, const BoxBlock *block, Span rows, Sp
                     const double *sums, Tile tile) {
     const uint32_t *places = block->columns.documents + columns.begin;
     size_t count = span_size(columns), width = problem->vector->product_width;
-    double level = problem->term->levels[block->box.length];
+    double level = box_level(problem->term, &block->box);
     bool adjacent = places[count - 1] - places[0] == count - 1;
     size_t offsets[MAX_PRODUCT_WIDTH];
     for (size_t c = 0; c < count; c++)

@@ -7,7 +7,6 @@
 #include "engine/sums.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* In cycles: for each vector that a sweep updates, for each position of a box that a token passes,
  * for a value that goes into a panel, and for a sum that goes into the matrix. */
@@ -45,21 +44,16 @@ static Shell shell_of(const Problem *problem, double letters, bool core, double 
                                                                     SWEEP_VECTOR /
                                                                     (double)problem->vector->lanes;
     }
+    shell.token_cycles *= (double)term_strands(term);
     return shell;
 }
 
 static void estimate_selves(const Problem *problem, Cost *cost) {
-    const Factor *factor = problem->term->factors[0];
     double cycles = 0, most_strings = 0;
     for (size_t row = problem->rows.begin; row < problem->rows.end; row++) {
         Span tokens = problem->term->corpus->documents[row].tokens;
         bool seen[MAX_LETTERS];
-        size_t letters = 0;
-        memset(seen, 0, factor->vocabulary.count);
-        for (size_t token = tokens.begin; token < tokens.end; token++)
-            seen[factor->symbols[token]] = true;
-        for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++)
-            letters += seen[symbol];
+        size_t letters = find_letters(problem->term, row, seen);
         Shell all = shell_of(problem, (double)letters, true, MOST_BOX_STRINGS);
         cycles +=
             (double)span_size(tokens) * all.token_cycles + 0.3 * all.strings + 200 * all.boxes;
@@ -113,7 +107,8 @@ static Work measure_work(const Problem *problem, double most_strings) {
     uint64_t holders[MAX_LETTERS], spare[MAX_LETTERS];
     size_t count = statistics->symbol_count, core = 0;
     for (size_t symbol = 0; symbol < count; symbol++) {
-        holders[symbol] = (uint64_t)statistics->units[IN_DOCUMENTS][symbol];
+        bool matches = term_symbol_weight(problem->term, 0, (Symbol)symbol) != 0;
+        holders[symbol] = matches ? (uint64_t)statistics->units[IN_DOCUMENTS][symbol] : 0;
         core += (double)holders[symbol] >= CORE_SHARE * columns;
     }
     sort_keys(holders, spare, count);

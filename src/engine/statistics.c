@@ -49,14 +49,15 @@ bool count_column_units(const Problem *problem, SymbolUnit unit) {
 
 static bool rank_symbols(Statistics *statistics, const SymbolUse *uses, size_t count) {
     uint64_t *keys = allocate(count, 2 * sizeof *keys);
-    uint32_t *ranks = statistics->ranks = keys ? allocate(count, sizeof *ranks) : NULL;
+    uint32_t *ranks = statistics->ranks = keys ? allocate(count, 2 * sizeof *ranks) : NULL;
     if (ranks) {
         for (size_t symbol = 0; symbol < count; symbol++)
             keys[symbol] = (uint64_t)smaller(uses[symbol].units, UINT32_MAX) << 32 | symbol;
         sort_keys(keys, keys + count, count);
         for (uint32_t rank = 0; rank < count; rank++)
-            ranks[(uint32_t)keys[rank]] = rank;
+            ranks[ranks[count + rank] = (uint32_t)keys[rank]] = rank;
         statistics->walked.ranks = ranks;
+        statistics->walked.ranked = ranks + count;
         statistics->walked.rank_count = count;
     }
     free(keys);
@@ -112,8 +113,21 @@ bool choose_walk(const Problem *problem) {
     return ok;
 }
 
+void statistics_follow(Statistics *statistics, const Term *term) {
+    Term old = statistics->walked, *walked = &statistics->walked;
+    if (!old.corpus)
+        return;
+    *walked = *term;
+    walked->ranks = old.ranks;
+    walked->ranked = old.ranked;
+    walked->rank_count = old.rank_count;
+    walked->by_position = old.by_position;
+    walked->most_copies = old.most_copies;
+}
+
 size_t statistics_bytes(const Term *term) {
-    return term->factors[0]->vocabulary.count * (SYMBOL_UNITS * sizeof(float) + sizeof(uint32_t));
+    return term->factors[0]->vocabulary.count *
+           (SYMBOL_UNITS * sizeof(float) + 2 * sizeof(uint32_t));
 }
 
 void statistics_free(Statistics *statistics) {

@@ -24,6 +24,9 @@ MUST_CHECK bool count_column_units(const Problem *problem, SymbolUnit unit);
 /* Sets `commonest` and `walked`. */
 MUST_CHECK bool choose_walk(const Problem *problem);
 
+/* For a term that has been lowered anew, and is equal to the old. */
+void statistics_follow(Statistics *statistics, const Term *term);
+
 size_t statistics_bytes(const Term *term);
 void statistics_free(Statistics *statistics);
 

@@ -73,7 +73,8 @@ bool sums_update(const Sums *sums, SumsUpdate update, Error *error) {
     while (task_rows > FEWEST_TASK_ROWS && span_size(rows) < WANTED_TASKS * task_rows)
         task_rows /= 2;
     if (update.scratch_bytes)
-        threads = smaller(threads, (update.scratch.size - update.scratch.used) / update.scratch_bytes);
+        threads =
+            smaller(threads, (update.scratch.size - update.scratch.used) / update.scratch_bytes);
     Sweeping sweeping = {sums, update, task_rows,
                          rows.begin - (rows.begin - sums->rows.begin) % task_rows};
     return parallel_for(threads, divide_up(rows.end - sweeping.first_row, task_rows), update_rows,

@@ -56,13 +56,29 @@ static void forget_kernel(Columns *columns) {
 
 bool columns_refresh(Columns *columns, Error *error) {
     Kernel kernel = {0};
-    bool ok = kernel_lower(columns->job.kernel, columns->job.corpus, &kernel, error);
-    if (!ok || kernel_equal(&kernel, &columns->kernel)) {
+    if (!kernel_lower(columns->job.kernel, columns->job.corpus, columns->job.columns, &kernel,
+                      error)) {
         kernel_free(&kernel);
-        return ok;
+        return false;
     }
-    forget_kernel(columns);
-    columns->kernel = kernel;
+    Kernel *held = &columns->kernel;
+    if (!kernel_equal(&kernel, held)) {
+        forget_kernel(columns);
+        *held = kernel;
+        return true;
+    }
+    /* The new terms know the batch's symbols, and take the old ones' places, which engines keep. */
+    Term *places = held->terms;
+    for (size_t t = 0; t < kernel.term_count; t++) {
+        Term old = places[t];
+        places[t] = kernel.terms[t];
+        kernel.terms[t] = old;
+        statistics_follow(&columns->statistics[t], &places[t]);
+    }
+    held->terms = kernel.terms;
+    kernel_free(held);
+    *held = kernel;
+    held->terms = places;
     return true;
 }
 

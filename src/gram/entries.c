@@ -23,8 +23,10 @@ void entries_column_scales(const Entries *entries, size_t document, DocumentScal
 }
 
 /* Two of these multiply without leaving a double's range. */
-static double ordinary_scale(Wide scale) {
-    return scale.part == 0 || llabs(wide_exponent(scale)) < 500 ? wide_to_double(scale) : NAN;
+static double ordinary_scale(Wide scale, Wide self) {
+    return scale.part == 0 || (llabs(wide_exponent(scale)) < 500 && !is_faint(self))
+               ? wide_to_double(scale)
+               : NAN;
 }
 
 static bool refuse_overflow(const Plan *plan, size_t row, size_t column, Wide value, Error *error) {
@@ -47,9 +49,11 @@ static bool scale_columns(const Entries *entries) {
     double *out = entries->columns->scales = allocate(count, parts * sizeof *out);
     for (size_t i = 0; out && i < count; i++) {
         DocumentScales scales;
-        entries_column_scales(entries, plan->columns.begin + i, &scales);
+        Wide selves[MAX_FACTORS];
+        columns_part_selves(entries->columns, plan->columns.begin + i, selves);
+        kernel_scales(plan->kernel, selves, &scales);
         for (size_t p = 0; p < parts; p++)
-            out[p * count + i] = ordinary_scale(scales.column[p]);
+            out[p * count + i] = ordinary_scale(scales.column[p], selves[p]);
     }
     return out != NULL;
 }
@@ -65,7 +69,8 @@ static bool scale_rows(const Entries *entries, Error *error) {
         entries_row_scales(entries, row, &scales);
         entries->row_selves[i] = scales.self;
         for (size_t p = 0; p < plan->kernel->part_count; p++)
-            entries->row_scales[p * rows + i] = ordinary_scale(scales.row[p]);
+            entries->row_scales[p * rows + i] =
+                ordinary_scale(scales.row[p], selves_of_row(entries, row)[p]);
         if (on_diagonal && isinf(wide_to_double(scales.self)))
             return refuse_overflow(plan, row, row, scales.self, error);
     }
@@ -114,7 +119,10 @@ bool entries_open(const Entries *entries, size_t row, size_t *end, Error *error)
 static bool scale_widely(const Entries *entries, size_t part, size_t row, size_t column, double sum,
                          Arena scratch, Wide *value, Error *error) {
     DocumentScales row_scales, column_scales;
-    if (isfinite(sum))
+    Wide column_selves[MAX_FACTORS];
+    columns_part_selves(entries->columns, column, column_selves);
+    if (isfinite(sum) && !is_faint(selves_of_row(entries, row)[part]) &&
+        !is_faint(column_selves[part]))
         *value = wide_from(sum);
     else if (!recompute_widely(entries->plan, part, row, column, scratch, value, error))
         return false;
@@ -159,7 +167,7 @@ static bool fill_part(const Entries *entries, size_t part, Tile tile, Tile sums,
     for (size_t t = plan->kernel->parts[part].terms.begin; t < plan->kernel->parts[part].terms.end;
          t++) {
         const OpenTerm *term = &entries->columns->terms[t];
-        term->engine->add_tile(&term->pass, term->shared, sums, scratch);
+        engine_add_tile(term->engine, &term->pass, term->shared, sums, scratch);
     }
     subnormals_restore(mode);
     for (size_t r = 0; r < rows; r++) {

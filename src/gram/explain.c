@@ -103,7 +103,7 @@ static bool collect_family(void *context, const Family *family) {
         Child *child = &family->children[c];
         const Posting *pair = family->postings + child->first;
         child->skip = child->end - child->first < 2;
-        if (child->skip || level.part == 0)
+        if (child->skip || level.part == 0 || child->weight == 0)
             continue;
         if (!isfinite(pair[0].value) || !isfinite(pair[1].value) || !isfinite(child->weight)) {
             collector->obstacle = "a shared feature is beyond a double; lower the order";

@@ -15,7 +15,7 @@ enum { MEGABYTE = 1 << 20, MOST_GROWTH = 1024 };
 static size_t fixed_bytes(const Columns *columns, Span rows) {
     size_t parts = larger(columns->kernel.part_count, columns->norm_count);
     size_t each = sizeof(Wide) + parts * (2 * sizeof(Wide) + sizeof(double)) + 2 * sizeof(size_t);
-    size_t bytes = budget_fixed_bytes(&columns->job) +
+    size_t bytes = budget_fixed_bytes(&columns->job) + columns->kernel.bytes +
                    (span_size(rows) + span_size(columns->job.columns)) * each;
     for (size_t t = 0; t < columns->kernel.term_count; t++)
         bytes += statistics_bytes(&columns->kernel.terms[t]);

@@ -9,8 +9,8 @@
 
 /* The index comes last, because its estimate takes a sample only if the others are slow enough. */
 const Engine *const all_engines[ENGINE_COUNT] = {
-    &lanes_engine,   &matches_engine,  &disjoint_engine,
-    &overlap_engine, &spectrum_engine, &index_engine,
+    &lanes_engine,     &matches_engine,  &disjoint_engine, &overlap_engine,
+    &diagonals_engine, &spectrum_engine, &index_engine,
 };
 
 /* The rest is kept for more workers than one. */
@@ -57,7 +57,7 @@ static bool choose_engine(const Plan *plan, TermPlan *term, double room, Error *
             continue;
         Choice *choice = &term->candidates[term->candidate_count++];
         choice->engine = all_engines[e];
-        if (!choice->engine->estimate(&term->problem, best, &choice->cost, error))
+        if (!engine_estimate(choice->engine, &term->problem, best, &choice->cost, error))
             return false;
         choice->fits = choice->cost.room_bytes + (double)choice->cost.scratch_bytes <= room;
         possible |= seconds_of(&choice->cost) < INFINITY;

@@ -27,6 +27,20 @@ bool recompute_widely(const Plan *plan, size_t part, size_t x, size_t y, Arena s
     return true;
 }
 
+static bool may_be_faint(const Plan *plan, size_t part, size_t document) {
+    Span terms = plan->kernel->parts[part].terms;
+    if (!span_size(terms))
+        return false;
+    const Term *term = &plan->kernel->terms[terms.begin];
+    if (!term->masked || term->kind != TERM_GAPPED || term->lambda == 0)
+        return false;
+    Span tokens = term->corpus->documents[document].tokens;
+    size_t letters = 0;
+    for (size_t token = tokens.begin; token < tokens.end; token++)
+        letters += term_symbol_weight(term, 0, term->factors[0]->symbols[token]) != 0;
+    return letters >= term->lowest;
+}
+
 typedef struct {
     const Plan *plan;
     OpenTerm terms[MAX_FACTORS];
@@ -40,7 +54,7 @@ static bool add_terms(const SelfWork *work, Span terms, Span documents, double *
     bool fits = true;
     for (const OpenTerm *term = work->terms + terms.begin; fits && term < work->terms + terms.end;
          term++)
-        fits = term->engine->add_selves(&term->pass, term->shared, documents, sums, scratch);
+        fits = engine_add_selves(term->engine, &term->pass, term->shared, documents, sums, scratch);
     subnormals_restore(mode);
     return fits;
 }
@@ -58,7 +72,7 @@ static bool compute_band(void *context, size_t worker, size_t task, Error *error
         for (size_t i = 0; i < span_size(documents); i++) {
             Wide *self = &work->part_selves[(first + i) * parts + p];
             size_t document = documents.begin + i;
-            if (isfinite(sums[i]))
+            if (isfinite(sums[i]) && (sums[i] >= FAINT_SELF || !may_be_faint(plan, p, document)))
                 *self = wide_from(sums[i]);
             else if (!recompute_widely(plan, p, document, document, work->scratch[worker], self,
                                        error))

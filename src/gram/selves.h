@@ -4,6 +4,14 @@
 
 #include "gram/plan.h"
 
+/* Symbols that match nothing can spread a document's letters so far apart that its kernels vanish
+ * in doubles, though not once they are normalised. Such a document's go the slow way. */
+#define FAINT_SELF 0x1p-100
+
+static inline bool is_faint(Wide self) {
+    return self.part != 0 && wide_to_double(self) < FAINT_SELF;
+}
+
 /* Sets part_selves[row][part] for the rows of a plan that has no columns. */
 MUST_CHECK bool selves_compute(const Plan *plan, Wide *part_selves, Error *error);
 

@@ -53,7 +53,9 @@ static void cut_entries(Plan *plan) {
 
 /* Two documents have under length^(2 order) pairs of sets, and engines may scale by 2^500. */
 static bool may_overflow(const Term *term, size_t longest) {
-    double bits = (double)term->order * (2 * log2((double)longest + 1) + 1), heaviest = 1;
+    double bits = (double)term->order *
+                  (2 * log2((double)longest + 1) + (term->symbol_weights[0] ? 10 : 1)),
+           heaviest = 1;
     for (size_t m = 1; term->levels && m <= term->order; m++)
         heaviest = fmax(heaviest, term->levels[m]);
     return bits + log2(heaviest) > 450;

@@ -18,10 +18,11 @@ bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *
         return false;
     Step *steps = out->steps + out->count;
     StepEnd *ends = out->ends + out->count;
+    Letter blank = alphabet_blank(forest->alphabet);
     bool bags = forest->alphabet->term->kind == TERM_PHRASE && !forest->alphabet->term->by_position;
     for (size_t i = 0; i < count; i++) {
         steps[i] = (Step){roots[i].letter, roots[i].document, 1};
-        ends[i] = (StepEnd){.place = roots[i].place};
+        ends[i] = (StepEnd){.place = roots[i].place, .used = roots[i].letter == blank};
         if (bags) {
             __builtin_prefetch(&forest->words[roots[smaller(i + AHEAD, count - 1)].place]);
             const WindowWord *word = &forest->words[roots[i].place];
@@ -37,7 +38,7 @@ bool extend_roots(const Forest *forest, const Root *roots, size_t count, Steps *
 /* The positions of a document from which a longer prefix can still grow to a length that counts. */
 static Span open_positions(const Forest *forest, uint32_t document, size_t length) {
     const Term *term = forest->alphabet->term;
-    Span tokens = term->corpus->documents[forest->documents[document]].tokens;
+    Span tokens = forest_tokens(forest, document);
     tokens.end -= term->lowest > length + 1 ? term->lowest - length - 1 : 0;
     return tokens;
 }
@@ -127,6 +128,28 @@ static bool extend_within_limit(const Forest *forest, size_t length, const Occur
         memset(out->by_gaps, 0, reach * sizeof *out->by_gaps);
     }
     return fits;
+}
+
+static bool extend_kmers(const Forest *forest, size_t length, const Occurrence *from, size_t count,
+                         Steps *out) {
+    const Term *term = forest->alphabet->term;
+    const Symbol *symbols = term->factors[0]->symbols;
+    for (size_t i = 0; i < count; i++) {
+        Occurrence at = from[i];
+        size_t token = forest_tokens(forest, at.document).begin;
+        if (out->count + 2 > out->capacity)
+            return false;
+        for (uint32_t blank = length - at.end.used == term->order - term->mismatches;
+             blank <= (at.end.used < term->mismatches); blank++) {
+            Letter letter =
+                blank ? alphabet_blank(forest->alphabet) : symbols[token + at.end.place + 1];
+            out->prefixes[out->count] = at.prefix;
+            out->ends[out->count] =
+                (StepEnd){.place = at.end.place + 1, .used = at.end.used + blank};
+            out->steps[out->count++] = (Step){letter, at.document, 1};
+        }
+    }
+    return true;
 }
 
 TEMPLATE void emit_word(const WindowWord *word, Occurrence at, bool last, Steps *out) {
@@ -230,7 +253,9 @@ bool extend_prefixes(const Forest *forest, size_t length, const Occurrence *from
     bool last = length + 1 == term->order, fits;
     Steps steps = *out; /* a local copy stays in registers */
     steps.count = 0;
-    if (term->by_position)
+    if (term->kind == TERM_KMER)
+        fits = extend_kmers(forest, length, from, count, &steps);
+    else if (term->by_position)
         fits = last ? extend_positions(forest, from, count, true, &steps)
                     : extend_positions(forest, from, count, false, &steps);
     else if (term->kind == TERM_PHRASE)

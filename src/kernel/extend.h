@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     uint32_t place;
     union {
-        uint32_t used; /* gaps so far, or for a phrase, copies of the word at `place` */
+        uint32_t used; /* gaps or blanks so far, or for a phrase, copies of the word at `place` */
         struct {
             uint16_t before, after; /* how far a set of positions reaches from `place` */
         };

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t factor; /* in Corpus.factors */
-    Symbol symbol;
+    Symbol symbol;   /* NO_SYMBOL for a place that a mask leaves out */
 } FeaturePart;
 
 /* A phrase is a bag, so the order of its parts means nothing. */

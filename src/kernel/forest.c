@@ -9,7 +9,8 @@ Alphabet alphabet_with_room(const Term *term, size_t spare) {
     Alphabet alphabet = {.term = term};
     for (size_t d = 0; d < term->factor_count; d++)
         alphabet.first[d + 1] = alphabet.size +=
-            larger(term->factors[d]->vocabulary.count, term->rank_count) + spare;
+            larger(term->factors[d]->vocabulary.count, term->rank_count) + spare +
+            (term->kind == TERM_KMER);
     return alphabet;
 }
 
@@ -19,7 +20,8 @@ Alphabet alphabet_of(const Term *term) {
 
 bool alphabet_has_room(const Alphabet *alphabet) {
     for (size_t d = 0; d < alphabet->term->factor_count; d++)
-        if (alphabet->first[d] + alphabet->term->factors[d]->vocabulary.count >
+        if (alphabet->first[d] + alphabet->term->factors[d]->vocabulary.count +
+                (alphabet->term->kind == TERM_KMER) >
             alphabet->first[d + 1])
             return false;
     return true;
@@ -29,12 +31,16 @@ FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter) {
     const Term *term = alphabet->term;
     size_t d = alphabet_factor(alphabet, letter);
     return (FeaturePart){(uint32_t)(term->factors[d] - term->corpus->factors),
-                         (Symbol)(letter - alphabet->first[d])};
+                         alphabet_symbol(alphabet, d, letter)};
+}
+
+size_t forest_roots_a_token(const Term *term) {
+    return term_strands(term) * (term->kind == TERM_KMER ? 2 : term->factor_count);
 }
 
 size_t forest_roots(const Term *term, size_t document) {
-    if (term->kind == TERM_GAPPED)
-        return corpus_length(term->corpus, document) * term->factor_count;
+    if (term->kind != TERM_PHRASE)
+        return corpus_length(term->corpus, document) * forest_roots_a_token(term);
     if (term->by_position)
         return corpus_length(term->corpus, document) + 2 * term->widest;
     size_t windows = window_count(term->corpus, term->window, document);
@@ -43,8 +49,8 @@ size_t forest_roots(const Term *term, size_t document) {
 }
 
 size_t forest_roots_in(const Term *term, Span documents) {
-    if (term->kind == TERM_GAPPED)
-        return span_size(corpus_tokens(term->corpus, documents)) * term->factor_count;
+    if (term->kind != TERM_PHRASE)
+        return span_size(corpus_tokens(term->corpus, documents)) * forest_roots_a_token(term);
     size_t roots = 0;
     for (size_t document = documents.begin; document < documents.end; document++)
         roots += forest_roots(term, document);
@@ -52,7 +58,7 @@ size_t forest_roots_in(const Term *term, Span documents) {
 }
 
 BagScratch forest_lay_out_scratch(const Alphabet *alphabet, Arena *arena) {
-    if (alphabet->term->kind == TERM_GAPPED || alphabet->term->by_position)
+    if (alphabet->term->kind != TERM_PHRASE || alphabet->term->by_position)
         return (BagScratch){0};
     size_t size = smaller(alphabet->term->widest, alphabet->size);
     return (BagScratch){TAKE_ZEROED(arena, uint32_t, alphabet->size), TAKE(arena, BagItem, size),
@@ -60,11 +66,12 @@ BagScratch forest_lay_out_scratch(const Alphabet *alphabet, Arena *arena) {
 }
 
 size_t forest_word_bytes(const Term *term) {
-    return term->kind == TERM_GAPPED ? 0 : term->by_position ? sizeof(Letter) : sizeof(WindowWord);
+    return term->kind != TERM_PHRASE ? 0 : term->by_position ? sizeof(Letter) : sizeof(WindowWord);
 }
 
 Forest forest_lay_out(const Alphabet *alphabet, size_t documents, size_t roots, Arena *arena) {
-    Forest forest = {.alphabet = alphabet, .documents = TAKE(arena, size_t, documents)};
+    Forest forest = {.alphabet = alphabet,
+                     .documents = TAKE(arena, size_t, documents * term_strands(alphabet->term))};
     void *words = arena_take(arena, roots + LETTERS_AT_ONCE, forest_word_bytes(alphabet->term));
     if (alphabet->term->by_position)
         forest.letters = words;
@@ -165,6 +172,8 @@ Grove forest_add(Forest *forest, Span documents, BagScratch scratch) {
     Grove grove = {.documents.begin = forest->document_count, .words.begin = forest->word_count};
     for (size_t document = documents.begin; document < documents.end; document++) {
         forest->documents[forest->document_count++] = document;
+        if (term->twins)
+            forest->documents[forest->document_count++] = document;
         if (term->by_position)
             add_letters(forest, document);
         else if (term->kind == TERM_PHRASE)
@@ -197,7 +206,7 @@ TEMPLATE size_t use_roots(const Forest *forest, Grove grove, RootUse use) {
     uint32_t word = (uint32_t)grove.words.begin;
     size_t count = 0;
     for (uint32_t i = (uint32_t)grove.documents.begin; i < grove.documents.end; i++) {
-        Span tokens = term->corpus->documents[forest->documents[i]].tokens;
+        Span tokens = forest_tokens(forest, i);
         if (term->by_position) {
             word += (uint32_t)term->widest;
             for (size_t left = span_size(tokens); left--; word++)
@@ -211,12 +220,15 @@ TEMPLATE size_t use_roots(const Forest *forest, Grove grove, RootUse use) {
                          forest->words[word].lead_ahead, use, &grove, &count);
             continue;
         }
-        for (uint32_t place = 0; place + term->lowest <= span_size(tokens); place++)
+        for (uint32_t place = 0; place + term->lowest <= span_size(tokens); place++) {
+            if (term->kind == TERM_KMER && term->mismatches)
+                use_root((Root){alphabet_blank(alphabet), i, place}, true, use, &grove, &count);
             for (size_t d = 0; d < term->factor_count; d++) {
                 size_t letter =
                     alphabet->first[d] + term->factors[d]->symbols[tokens.begin + place];
                 use_root((Root){(Letter)letter, i, place}, true, use, &grove, &count);
             }
+        }
     }
     return count;
 }
@@ -272,6 +284,18 @@ static WalkBounds gapped_bounds(const Alphabet *alphabet, double length) {
     return bounds;
 }
 
+/* A run of L tokens has C(L + 1, D + 1) + C(L + 1, D) or fewer prefixes of its C(L, D) masks. */
+static WalkBounds kmer_bounds(const Alphabet *alphabet, double length) {
+    double order = (double)alphabet->term->order, blanks = (double)alphabet->term->mismatches;
+    double runs = length - order + 1, masks = 1;
+    for (size_t i = 1; i <= alphabet->term->mismatches; i++)
+        masks *= (order - blanks + (double)i) / (double)i;
+    if (runs <= 0)
+        return (WalkBounds){0, 0};
+    return (WalkBounds){runs * masks * (order + 1) * (1 / (blanks + 1) + 1 / (order + 1 - blanks)),
+                        masks * fmin(runs, pow((double)alphabet->size - 1, order - blanks))};
+}
+
 /* For so many windows like this one. */
 static void add_window_bounds(const Alphabet *alphabet, Window window, double count,
                               WalkBounds *bounds) {
@@ -292,8 +316,12 @@ static void add_window_bounds(const Alphabet *alphabet, Window window, double co
 
 WalkBounds forest_bounds(const Alphabet *alphabet, size_t document) {
     const Term *term = alphabet->term;
-    if (term->kind == TERM_GAPPED)
-        return gapped_bounds(alphabet, (double)corpus_length(term->corpus, document));
+    if (term->kind != TERM_PHRASE) {
+        double length = (double)corpus_length(term->corpus, document);
+        double strands = (double)term_strands(term);
+        WalkBounds one = (term->kind == TERM_KMER ? kmer_bounds : gapped_bounds)(alphabet, length);
+        return (WalkBounds){strands * one.steps, strands * one.features};
+    }
     size_t windows = window_count(term->corpus, term->window, document);
     /* Only sentence windows can be wider than the first. */
     size_t alike = term->window.family == WINDOW_SENTENCES ? 1 : windows;

@@ -30,13 +30,30 @@ static inline size_t alphabet_factor(const Alphabet *alphabet, Letter letter) {
     return d;
 }
 
+/* A gapped k-mer is spelt in full, with this letter where its mask leaves a place out. */
+static inline Letter alphabet_blank(const Alphabet *alphabet) {
+    return alphabet->term->kind == TERM_KMER ? (Letter)alphabet->size - 1 : NO_SYMBOL;
+}
+
+/* Within the letter's factor, `d`. */
+static inline Symbol alphabet_symbol(const Alphabet *alphabet, size_t d, Letter letter) {
+    const Term *term = alphabet->term;
+    return letter == alphabet_blank(alphabet) ? NO_SYMBOL
+           : letter < term->rank_count        ? term->ranked[letter]
+                                              : (Symbol)(letter - alphabet->first[d]);
+}
+
 static inline double alphabet_weight(const Alphabet *alphabet, Letter letter) {
-    return alphabet->term->weights[alphabet_factor(alphabet, letter)];
+    size_t d = alphabet_factor(alphabet, letter);
+    Symbol symbol = alphabet_symbol(alphabet, d, letter);
+    return symbol == NO_SYMBOL
+               ? 1
+               : alphabet->term->weights[d] * term_symbol_weight(alphabet->term, d, symbol);
 }
 
 /* Whether every letter weighs 1. */
 static inline bool alphabet_is_even(const Alphabet *alphabet) {
-    return alphabet->term->factor_count == 1;
+    return alphabet->term->factor_count == 1 && !alphabet->term->symbol_weights[0];
 }
 
 FeaturePart alphabet_part(const Alphabet *alphabet, Letter letter);
@@ -63,12 +80,22 @@ enum { LETTERS_AT_ONCE = 8 };
 /* The caller sets `alphabet`, and arrays with room for all the documents that it will add. */
 typedef struct {
     const Alphabet *alphabet;
-    size_t *documents; /* of the corpus */
+    size_t *documents; /* of the corpus; for both strands each is there twice, the second for its
+                          twin */
     WindowWord *words;
     Letter *letters; /* in place of words, by position: each plus 1, and a window of 0 around
                         documents */
     size_t document_count, word_count;
 } Forest;
+
+/* The twins move as batches come and go, so their numbers are not stored. */
+static inline Span forest_tokens(const Forest *forest, size_t document) {
+    const Term *term = forest->alphabet->term;
+    return term->corpus->documents[forest->documents[document] + document % 2 * term->twins].tokens;
+}
+
+/* Unless the term is of phrases. */
+size_t forest_roots_a_token(const Term *term);
 
 /* No document has more roots than this, or more words. */
 size_t forest_roots(const Term *term, size_t document);

@@ -11,6 +11,7 @@ typedef enum {
     KERNEL_COMBINED,
     KERNEL_FACTORED,
     KERNEL_LOOSE_PHRASE,
+    KERNEL_GAPPED_KMER,
 } KernelKind;
 
 typedef enum { WINDOW_WORDS, WINDOW_SENTENCES, WINDOW_BLOCKS, WINDOW_DOCUMENT } WindowFamily;
@@ -35,6 +36,10 @@ typedef struct {
     bool span_penalty;
     size_t max_gaps;
     WindowShape window;
+    size_t mismatches;    /* of gapped k-mers, fewer than the order */
+    const char *alphabet; /* NULL, or the characters that match anything */
+    bool both_strands; /* the alphabet is then A, C, G and T in that order, all in the vocabulary */
+    bool tf_idf;       /* not with both strands */
     bool normalize, normalize_factors;
 } KernelOptions;
 

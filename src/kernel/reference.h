@@ -16,6 +16,8 @@ Wide reference_value(const Term *term, size_t x, size_t y, Arena scratch);
 
 size_t reference_gapped_bytes(const Term *term, size_t length);
 Wide reference_gapped(const Term *term, Span x, Span y, bool absolute, Arena scratch);
+size_t reference_kmer_bytes(const Term *term);
+Wide reference_kmer(const Term *term, Span x, Span y, Arena scratch);
 size_t reference_phrase_bytes(const Term *term);
 Wide reference_phrase(const Term *term, size_t x, size_t y, Arena arena);
 

@@ -31,6 +31,9 @@ double token_similarity(const Term *term, size_t u, size_t v, bool absolute) {
     for (size_t d = 0; d < term->factor_count; d++) {
         const Factor *factor = term->factors[d];
         double match = symbol_similarity(&factor->vectors, factor->symbols[u], factor->symbols[v]);
+        if (term->symbol_weights[d])
+            match *= sqrt(term->symbol_weights[d][factor->symbols[u]] *
+                          term->symbol_weights[d][factor->symbols[v]]);
         sum += term->weights[d] * (absolute ? fabs(match) : match);
     }
     return sum;

@@ -65,6 +65,7 @@ static size_t word_polynomial(const Scratch *scratch, BagItem x, BagItem y) {
     size_t copies = smaller(smaller(x.all, y.all), scratch->term->order);
     size_t degree = smaller(copies, scratch->degree);
     Wide x_ways[2] = {wide_from(1)}, y_ways[2] = {wide_from(1)};
+    Wide weight = wide_from(term_symbol_weight(scratch->term, 0, x.symbol));
     memset(scratch->word, 0, (degree + 1) * sizeof *scratch->word);
     for (size_t c = 0; c <= copies; c++) {
         Wide *sums = scratch->word[smaller(c, degree)].of;
@@ -73,6 +74,8 @@ static size_t word_polynomial(const Scratch *scratch, BagItem x, BagItem y) {
                 sums[state], wide_multiply(x_ways[state & X_LEAD], y_ways[(state & Y_LEAD) != 0]));
         pick_another(x_ways, x, c);
         pick_another(y_ways, y, c);
+        for (size_t i = 0; i < 2; i++)
+            x_ways[i] = wide_multiply(x_ways[i], weight);
     }
     return degree;
 }

@@ -1,6 +1,8 @@
 #include "kernel/term.h"
 
 #include "base/memory.h"
+#include "kernel/strands.h"
+#include "kernel/symbol_weights.h"
 #include "kernel/windows.h"
 
 #include <stdlib.h>
@@ -56,7 +58,8 @@ static bool make_gapped(Term *term, const KernelOptions *options, Span factors, 
     Wide step = combined ? one : unit;
     if (options->span_penalty)
         step = wide_multiply(step, wide_power(wide_from(options->lambda), 2));
-    term->kind = TERM_GAPPED;
+    term->kind = options->kind == KERNEL_GAPPED_KMER ? TERM_KMER : TERM_GAPPED;
+    term->mismatches = options->mismatches;
     term->lambda = options->lambda;
     term->max_gaps = options->max_gaps < longest ? options->max_gaps : NO_GAP_LIMIT;
     size_t order = options->orders[options->order_count > 1 ? factors.begin : 0];
@@ -111,7 +114,16 @@ static void group_parts(Kernel *kernel, const KernelOptions *options, const Corp
     }
 }
 
-bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *kernel,
+static void take_symbols(Term *term, const Kernel *kernel, const KernelOptions *options) {
+    for (size_t d = 0; d < term->factor_count; d++) {
+        term->symbol_weights[d] = kernel->symbol_weights[term->factors[d] - term->corpus->factors];
+        term->masked |= term->symbol_weights[d] && options->alphabet;
+    }
+    term->twins = kernel->strands ? term->corpus->document_count : 0;
+    term->bases = kernel->strands ? kernel->strands->bases : NULL;
+}
+
+bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Span columns, Kernel *kernel,
                   Error *error) {
     bool combined = options->kind == KERNEL_COMBINED;
     size_t count = combined ? corpus->factor_count : 1;
@@ -119,14 +131,18 @@ bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *ke
     kernel->normalize = options->normalize;
     kernel->normalize_parts = options->normalize_factors;
     kernel->terms = allocate(count, sizeof *kernel->terms);
-    if (!kernel->terms)
+    if (!kernel->terms || !weigh_symbols(kernel, options, corpus, columns))
         return FAIL_MEMORY(error);
+    if (options->both_strands && !strands_make(kernel, options->alphabet, corpus, error))
+        return false;
+    corpus = kernel->strands ? &kernel->strands->corpus : corpus;
     for (size_t d = 0; d < count; d++) {
         Term term = {.corpus = corpus};
         Span factors = combined ? (Span){d, d + 1} : (Span){0, corpus->factor_count};
         bool ok = options->kind == KERNEL_LOOSE_PHRASE
                       ? make_phrase(&term, options)
                       : make_gapped(&term, options, factors, longest);
+        take_symbols(&term, kernel, options);
         if (ok && term.order)
             kernel->terms[kernel->term_count++] = term;
         else
@@ -142,9 +158,10 @@ bool kernel_equal(const Kernel *a, const Kernel *b) {
     bool equal = a->term_count == b->term_count && a->part_count == b->part_count;
     for (size_t t = 0; equal && t < a->term_count; t++) {
         const Term *x = &a->terms[t], *y = &b->terms[t];
-        equal = x->factors[0] == y->factors[0] && x->order == y->order &&
-                x->max_gaps == y->max_gaps && x->window.family == y->window.family &&
-                x->widest == y->widest && x->soft == y->soft;
+        equal = x->factors[0] - x->corpus->factors == y->factors[0] - y->corpus->factors &&
+                x->order == y->order && x->max_gaps == y->max_gaps &&
+                x->window.family == y->window.family && x->widest == y->widest &&
+                x->soft == y->soft;
     }
     return equal;
 }
@@ -152,6 +169,9 @@ bool kernel_equal(const Kernel *a, const Kernel *b) {
 void kernel_free(Kernel *kernel) {
     for (size_t t = 0; t < kernel->term_count; t++)
         term_free(&kernel->terms[t]);
+    for (size_t d = 0; d < MAX_FACTORS; d++)
+        free(kernel->symbol_weights[d]);
+    strands_free(kernel->strands);
     free(kernel->terms);
     *kernel = (Kernel){0};
 }

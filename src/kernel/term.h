@@ -1,4 +1,4 @@
-/* Each of the four kernels is a sum of terms of two kinds, and engines know only terms. */
+/* Each kernel is a sum of terms of three kinds, and engines know only terms. */
 #ifndef SEQGRAM_KERNEL_TERM_H
 #define SEQGRAM_KERNEL_TERM_H
 
@@ -6,7 +6,10 @@
 #include "corpus/corpus.h"
 #include "kernel/options.h"
 
-typedef enum { TERM_GAPPED, TERM_PHRASE } TermKind;
+typedef enum { TERM_GAPPED, TERM_PHRASE, TERM_KMER } TermKind;
+
+/* A base and its complement add up to BASE_T. */
+typedef enum { BASE_A, BASE_C, NO_BASE, BASE_G, BASE_T } Base;
 
 /* The sum over lengths m of level(m) * k_m(x, y).
  *
@@ -23,6 +26,16 @@ typedef struct {
     Wide *wide_levels;           /* by length; NULL if every length weighs 1 */
     double *levels;              /* the same, and infinite where a double cannot hold it */
 
+    /* By factor and symbol, what a match weighs: 0, or at least 1. NULL if every symbol weighs 1.
+     * A cosine takes the root of both symbols' weights. */
+    const double *symbol_weights[MAX_FACTORS];
+    bool masked; /* some symbols weigh 0, so that a self-kernel may be tiny */
+
+    /* For both strands the term is k(x, y) + k(x, y'), and y' is document y + twins. Else 0. */
+    size_t twins;
+    const uint8_t *bases; /* by symbol */
+
+    size_t mismatches;
     double lambda;
     size_t max_gaps;
     bool soft; /* some factor matches by cosine */
@@ -33,7 +46,7 @@ typedef struct {
     /* How a walk may list phrases, which changes no value. Spelt from the rarest word, most
      * prefixes are soon one document's alone. Where words seldom repeat in a sliding window, it is
      * cheaper to take each set of positions than to gather the windows. */
-    const uint32_t *ranks; /* of the first `rank_count` symbols, which they permute */
+    const uint32_t *ranks, *ranked; /* of the first `rank_count` symbols, and the inverse */
     size_t rank_count;
     bool by_position;
     size_t most_copies; /* of a word in a window, if by position */
@@ -41,6 +54,14 @@ typedef struct {
 
 static inline double term_level(const Term *term, size_t length) {
     return term->levels ? term->levels[length] : 1;
+}
+
+static inline double term_symbol_weight(const Term *term, size_t factor, Symbol symbol) {
+    return term->symbol_weights[factor] ? term->symbol_weights[factor][symbol] : 1;
+}
+
+static inline size_t term_strands(const Term *term) {
+    return term->twins ? 2 : 1;
 }
 
 static inline Wide term_wide_level(const Term *term, size_t length) {
@@ -55,20 +76,25 @@ typedef struct {
     size_t norm; /* its place among a document's norms */
 } Part;
 
+typedef struct Strands Strands;
+
 typedef struct {
     Term *terms;
     size_t term_count;
     Part parts[MAX_FACTORS];
     size_t part_count;
     bool normalize, normalize_parts;
+    double *symbol_weights[MAX_FACTORS]; /* by the corpus's factor */
+    Strands *strands;
+    size_t bytes; /* of those two */
 } Kernel;
 
 /* Lists in the options must fit the corpus's factors. The caller frees a zeroed `kernel` even after
  * a failure. */
-MUST_CHECK bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Kernel *kernel,
-                             Error *error);
+MUST_CHECK bool kernel_lower(const KernelOptions *options, const Corpus *corpus, Span columns,
+                             Kernel *kernel, Error *error);
 
-/* Whether two lowerings of the same options are the same, though the corpus has changed. */
+/* Whether two lowerings of the same options agree on all documents that both know. */
 bool kernel_equal(const Kernel *a, const Kernel *b);
 void kernel_free(Kernel *kernel);
 

@@ -104,7 +104,7 @@ size_t walker_bytes(const Alphabet *alphabet, size_t roots) {
 
 size_t walker_likely_bytes(const Alphabet *alphabet, size_t roots, double commonest) {
     const Term *term = alphabet->term;
-    double share = commonest;
+    double share = term->kind == TERM_KMER && term->mismatches ? 1 : commonest;
     if (term->kind == TERM_GAPPED && term->order > 1 && term->lambda > 0)
         share = term->max_gaps == NO_GAP_LIMIT ? 1 : commonest * ((double)term->max_gaps + 1);
     /* The commonest words come last in a phrase, so little follows them. */
@@ -138,6 +138,46 @@ Walker *walker_new(const Alphabet *alphabet, WalkOrder order, Arena arena) {
 
 size_t walker_steps(const Walker *walker) {
     return walker->steps_taken;
+}
+
+static Base base_of(const Alphabet *alphabet, Letter letter) {
+    return letter == alphabet_blank(alphabet) ? NO_BASE : alphabet->term->bases[letter];
+}
+
+/* With both strands of each document counted, a feature and its reverse complement have the same
+ * values, and each is worth a half. So the lesser stands for both. A merged walk knows only the
+ * ends of a feature, and keeps both if those are level. */
+static double strand_share(const Walker *walker, size_t depth, const Child *parent, Letter letter) {
+    const Alphabet *alphabet = walker->alphabet;
+    Base last = base_of(alphabet, letter);
+    size_t sum = (depth ? parent->first_base : last) + last;
+    for (size_t i = 1; walker->order == WALK_SORTED && sum == BASE_T && 2 * i <= depth; i++)
+        sum = base_of(alphabet, walker->prefix[i]) + base_of(alphabet, walker->prefix[depth - i]);
+    return 0.5 * ((sum < BASE_T) + (sum <= BASE_T));
+}
+
+static void drop_weightless_steps(Walker *walker, size_t depth, const Child *parents) {
+    const Term *term = walker->alphabet->term;
+    bool halved = term->twins && depth + 1 == term->order;
+    Steps steps = walker->steps;
+    if (!halved && !term->masked)
+        return;
+    /* Deciding comes first, so that no load waits to learn where the last store went. */
+    uint32_t *wanted = walker->owners;
+    for (size_t i = 0; i < steps.count; i++) {
+        Letter letter = steps.steps[i].letter;
+        wanted[i] =
+            (!term->masked || alphabet_weight(walker->alphabet, letter) != 0) &&
+            (!halved || strand_share(walker, depth, &parents[steps.prefixes[i]], letter) != 0);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < steps.count; kept += wanted[i++]) {
+        steps.steps[kept] = steps.steps[i];
+        steps.prefixes[kept] = steps.prefixes[i];
+        if (depth + 1 < term->order)
+            steps.ends[kept] = steps.ends[i];
+    }
+    walker->steps.count = kept;
 }
 
 /* Numbers each distinct prefix and letter, and returns how many there are. Whether a step is the
@@ -178,7 +218,8 @@ static void sort_children(Walker *walker, size_t count) {
         walker->owners[i] = places[walker->owners[i]];
 }
 
-static void make_children(Walker *walker, const Child *parents, Child *children, size_t count) {
+static void make_children(Walker *walker, size_t depth, const Child *parents, Child *children,
+                          size_t count) {
     const Steps steps = walker->steps;
     const Alphabet *alphabet = walker->alphabet;
     uint32_t *counts = memset(walker->step_counts, 0, count * sizeof *counts);
@@ -193,6 +234,11 @@ static void make_children(Walker *walker, const Child *parents, Child *children,
         Child *child = &children[c];
         child->weight =
             weighed ? parents[child->first].weight * alphabet_weight(alphabet, child->letter) : 1;
+        if (alphabet->term->twins) {
+            const Child *parent = &parents[child->first];
+            child->weight = strand_share(walker, depth, parent, child->letter);
+            child->first_base = depth ? parent->first_base : base_of(alphabet, child->letter);
+        }
         child->first = walker->cursors[c].end = first;
         child->skip = false;
         walker->cursors[c].document = UINT32_MAX;
@@ -213,8 +259,10 @@ static void deal_postings(Walker *walker, Child *children) {
     Cursor *cursors = walker->cursors;
     const uint32_t *owners = walker->owners;
     const Step *steps = walker->steps.steps;
+    size_t strand_bits = term_strands(walker->alphabet->term) - 1;
     for (size_t i = 0, count = walker->steps.count; i < count; i++) {
         Step step = steps[i];
+        step.document >>= strand_bits;
         Cursor cursor = cursors[owners[i]];
         uint32_t same = cursor.document == step.document, at = cursor.end - same;
         double lost = kept_if(cursor.lost, same);
@@ -260,15 +308,19 @@ static bool deal_occurrences(Walker *walker, Frame *frame) {
 static WalkResult push_family(Walker *walker, size_t depth, FamilyVisitor *visit, void *context) {
     static const Child root = {.weight = 1};
     Frame *frame = &walker->frames[depth];
-    size_t count = find_children(walker), base = depth ? frame[-1].stack_top : 0;
+    const Child *parents = depth ? frame[-1].children : &root;
     walker->steps_taken += walker->steps.count;
+    drop_weightless_steps(walker, depth, parents);
+    frame->count = frame->next = 0;
+    if (!walker->steps.count)
+        return WALK_DONE;
+    size_t count = find_children(walker), base = depth ? frame[-1].stack_top : 0;
     if (base + count * sizeof(Child) > walker->stack_size)
         return WALK_NO_ROOM;
     frame->children = (Child *)(walker->stack + base);
-    frame->next = 0;
     if (walker->order == WALK_SORTED)
         sort_children(walker, count);
-    make_children(walker, depth ? frame[-1].children : &root, frame->children, count);
+    make_children(walker, depth, parents, frame->children, count);
     deal_postings(walker, frame->children);
     if (!visit(context,
                &(Family){depth + 1, walker->prefix, frame->children, count, walker->postings}))
@@ -407,7 +459,7 @@ WalkResult walk_documents(const SmallWalker *small, const size_t *documents, siz
     Forest forest = small->forest;
     for (size_t i = 0; i < count; i++)
         forest_add(&forest, (Span){documents[i], documents[i] + 1}, small->scratch);
-    Grove all = {.documents = {0, count}, .words = {0, forest.word_count}};
+    Grove all = {.documents = {0, forest.document_count}, .words = {0, forest.word_count}};
     return walk_roots(small->walker, &forest, small->roots,
                       forest_list_roots(&forest, all, small->roots), visit, context);
 }

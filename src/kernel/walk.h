@@ -13,10 +13,12 @@ typedef struct __attribute__((packed, aligned(4))) {
 
 /* A feature adds to the term its two values, times its length's level, times its weight. */
 typedef struct {
-    double weight; /* the product of its letters' */
+    double
+        weight; /* the product of its letters', or for both strands, the share that it stands for */
     Letter letter;
     uint32_t first, end; /* its postings, in ascending order of document */
-    bool skip;           /* a visitor sets this to leave out the feature's extensions */
+    uint8_t first_base;
+    bool skip; /* a visitor sets this to leave out the feature's extensions */
 } Child;
 
 /* The features that extend one prefix by a letter, or in a merged walk, any of several. */

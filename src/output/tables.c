@@ -30,10 +30,12 @@ static bool append_cell(Buffer *text, const Vocabulary *vocabulary, Symbol symbo
 
 /* The first factor's symbols are bare and the last one's are in brackets; those between also show
  * their column: `the 2[be] [NN]`. No two features are spelt alike, as symbols' own spaces and
- * brackets are escaped. */
-static bool append_part(Buffer *text, const Corpus *corpus, FeaturePart part) {
+ * brackets are escaped, as are their dots where a dot stands for a place that a mask leaves out. */
+static bool append_part(Buffer *text, const Corpus *corpus, FeaturePart part, bool masked) {
+    if (part.symbol == NO_SYMBOL)
+        return buffer_append(text, ".", 1);
     const Factor *factor = &corpus->factors[part.factor];
-    const char *special = corpus->factor_count > 1 ? " []" : " ";
+    const char *special = corpus->factor_count > 1 ? " []" : masked ? " ." : " ";
     if (part.factor == 0)
         return append_symbol(text, &factor->vocabulary, part.symbol, special);
     bool last = part.factor + 1 == corpus->factor_count;
@@ -44,9 +46,12 @@ static bool append_part(Buffer *text, const Corpus *corpus, FeaturePart part) {
 
 static bool append_feature(Buffer *text, const Corpus *corpus, Feature feature) {
     size_t begin = text->length;
+    bool masked = false;
+    for (size_t i = 0; i < feature.length; i++)
+        masked |= feature.parts[i].symbol == NO_SYMBOL;
     for (size_t i = 0; i < feature.length; i++)
         if (!buffer_append(text, " ", i > 0 && !corpus->characters) ||
-            !append_part(text, corpus, feature.parts[i]))
+            !append_part(text, corpus, feature.parts[i], masked))
             return false;
     return escape_formula(text, begin);
 }

@@ -23,7 +23,7 @@ REFUSED = [
     ("''", "name is empty"),
     ("-n 2 -n 3", "both '2' and '3'"),
     ("-k combined -w 1,2 -w 1,2,3", "give it once"),
-    ("-k lose-phrase", "subsequence, combined, factored or loose-phrase"),
+    ("-k lose-phrase", "subsequence, combined, factored, loose-phrase or gapped-kmer"),
     ("--penalty=gap", "gaps or span"),
     ("-i csv", "auto, tokens, conllu, moses, lines, table, jsonl, files, fasta or fastq"),
     ("--split=char", "words, spaces, chars or bytes"),

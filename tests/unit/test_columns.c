@@ -89,12 +89,16 @@ static void check_batches(Trial *trial, CorpusShape shape, const Engine *engine)
 
 START_TEST(batches_come_and_go) {
     Trial trial;
-    KernelKind kind = (KernelKind)(_i % 4);
+    KernelKind kind = (KernelKind)(_i % 5);
     CorpusShape shape = {factors_for(kind), 12, 0, _i % 8 < 4 ? 9 : 2, 7};
     trial_make_corpus(&trial, (uint64_t)_i, shape);
     trial_draw_kernel(&trial, kind, 4, 4);
-    if (kind != KERNEL_LOOSE_PHRASE && _i % 3 == 0)
+    if (kind < KERNEL_LOOSE_PHRASE && _i % 3 == 0)
         trial.kernel.max_gaps = 2;
+    if (_i % 2 && (kind == KERNEL_SUBSEQUENCE || kind == KERNEL_GAPPED_KMER))
+        trial_take_both_strands(&trial);
+    else
+        trial.kernel.tf_idf = kind != KERNEL_GAPPED_KMER && _i % 4 < 2;
     check_batches(&trial, shape, NULL);
     for (size_t e = 0; e < ENGINE_COUNT; e++)
         check_batches(&trial, shape, all_engines[e]);
@@ -217,12 +221,34 @@ START_TEST(a_spectrum_in_parts_gives_the_same_values) {
 }
 END_TEST
 
+/* Long documents take several pieces and chunks, and each length of run has its own counters. */
+START_TEST(diagonals_count_long_and_many_documents) {
+    static const size_t masks[][2] = {{11, 3},  {10, 4},   {14, 3}, {20, 7},
+                                      {40, 20}, {100, 60}, {8, 7}};
+    Trial trial;
+    trial_make_corpus(&trial, (uint64_t)_i,
+                      _i % 2 ? (CorpusShape){1, 0, 3, 1400, 2 + (size_t)_i % 3}
+                             : (CorpusShape){1, 150, 2, 330, 4});
+    trial_draw_kernel(&trial, KERNEL_GAPPED_KMER, 1, 1);
+    trial.orders[0] = masks[_i][0];
+    trial.kernel.mismatches = masks[_i][1];
+    trial.kernel.normalize = false;
+    if (_i % 3 == 0)
+        trial_take_both_strands(&trial);
+    double *want = reference_matrix(&trial);
+    assert_engines_give(&trial, want, want, false);
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("columns");
     TCase *tests = tcase_create("columns"), *threads = tcase_create(THREADS_CASE);
     tcase_add_test(tests, documents_need_no_file);
     tcase_add_test(tests, forgotten_symbols_leave_the_others_to_be_found);
-    tcase_add_loop_test(tests, batches_come_and_go, 0, 48);
+    tcase_add_loop_test(tests, batches_come_and_go, 0, 60);
+    tcase_add_loop_test(tests, diagonals_count_long_and_many_documents, 0, 7);
     tcase_add_loop_test(tests, given_norms_are_used, 0, 24);
     /* One of each is enough for ThreadSanitizer, under which they are very slow. */
     tcase_add_loop_test(threads, an_index_in_parts_gives_the_same_values, 0, 1);

@@ -31,7 +31,26 @@ static size_t gaps(const Pick *picked) {
     return picked->tokens[picked->count - 1] - picked->tokens[0] + 1 - picked->count;
 }
 
-static double likeness(Definition definition, size_t d, size_t u, size_t v) {
+static bool is_letter_of(const Trial *trial, size_t d, Symbol symbol) {
+    const char *text = vocabulary_text(&trial->corpus.factors[d].vocabulary, symbol);
+    return !trial->kernel.alphabet || (!text[1] && strchr(trial->kernel.alphabet, *text));
+}
+
+static double omega(const Trial *trial, size_t d, Symbol symbol) {
+    size_t holders = 0;
+    Span columns = trial->sides.columns;
+    for (size_t column = columns.begin; trial->kernel.tf_idf && column < columns.end; column++) {
+        Span tokens = trial->corpus.documents[column].tokens;
+        bool holds = false;
+        for (size_t token = tokens.begin; token < tokens.end; token++)
+            holds |= trial->corpus.factors[d].symbols[token] == symbol;
+        holders += holds;
+    }
+    double rarity = log((1 + (double)span_size(columns)) / (1 + (double)holders));
+    return is_letter_of(trial, d, symbol) * (1 + trial->kernel.tf_idf * rarity);
+}
+
+static double unweighted_likeness(Definition definition, size_t d, size_t u, size_t v) {
     const Factor *factor = &definition.trial->corpus.factors[d];
     const SymbolVectors *vectors = &factor->vectors;
     Symbol a = factor->symbols[u], b = factor->symbols[v];
@@ -42,6 +61,14 @@ static double likeness(Definition definition, size_t d, size_t u, size_t v) {
         cosine += vectors->units[vectors->row_of[a] * vectors->dimension + i] *
                   vectors->units[vectors->row_of[b] * vectors->dimension + i];
     return definition.absolute ? fabs(cosine) : cosine;
+}
+
+static double likeness(Definition definition, size_t d, size_t u, size_t v) {
+    const Symbol *symbols = definition.trial->corpus.factors[d].symbols;
+    double value = unweighted_likeness(definition, d, u, v);
+    return value == 0 ? 0
+                      : value * omega(definition.trial, d, symbols[u]) *
+                            omega(definition.trial, d, symbols[v]);
 }
 
 static double gapped_pair(Definition definition, const double *weights, size_t order, const Pick *i,
@@ -96,7 +123,28 @@ static double phrase_pair(const Trial *trial, size_t x, size_t y, const Pick *i,
         if (surplus)
             return 0;
     }
-    return trial->kernel.order_weights ? pow(trial->order_weights[i->count - 1], 2) : 1;
+    double value = trial->kernel.order_weights ? trial->order_weights[i->count - 1] : 1;
+    for (size_t t = 0; t < i->count; t++)
+        value *= omega(trial, 0, symbols[i->tokens[t]]);
+    return value * value;
+}
+
+/* Over all pairs of runs, and all masks. */
+static double shared_kmers(Definition definition, size_t x, size_t y) {
+    const Trial *trial = definition.trial;
+    Span a = trial->corpus.documents[x].tokens, b = trial->corpus.documents[y].tokens;
+    size_t length = trial->orders[0];
+    double sum = 0;
+    for (size_t u = a.begin; u + length <= a.end; u++)
+        for (size_t v = b.begin; v + length <= b.end; v++)
+            for (unsigned mask = 0; mask < 1U << length; mask++) {
+                double value =
+                    (size_t)__builtin_popcount(mask) == length - trial->kernel.mismatches;
+                for (size_t t = 0; t < length; t++)
+                    value *= mask >> t & 1 ? likeness(definition, 0, u + t, v + t) : 1;
+                sum += value;
+            }
+    return sum;
 }
 
 static double enumerate(Definition definition, const double *weights, size_t order, size_t x,
@@ -119,9 +167,11 @@ static double cosine(double xy, double xx, double yy) {
     return xx > 0 && yy > 0 ? xy / sqrt(xx) / sqrt(yy) : 0;
 }
 
-static double raw_kernel(Definition definition, size_t x, size_t y) {
+static double one_strand(Definition definition, size_t x, size_t y) {
     const Trial *trial = definition.trial;
     const KernelOptions *kernel = &trial->kernel;
+    if (kernel->kind == KERNEL_GAPPED_KMER)
+        return shared_kmers(definition, x, y);
     if (kernel->kind != KERNEL_COMBINED)
         return enumerate(definition,
                          kernel->factor_weights ? kernel->factor_weights : (double[]){1},
@@ -138,6 +188,15 @@ static double raw_kernel(Definition definition, size_t x, size_t y) {
         sum += kernel->factor_weights[d] * value;
     }
     return sum;
+}
+
+/* A trial on both strands has each document's reverse complement after all of them. */
+static double raw_kernel(Definition definition, size_t x, size_t y) {
+    const Trial *trial = definition.trial;
+    double value = one_strand(definition, x, y);
+    return trial->kernel.both_strands && y < trial->sides.rows.end
+               ? value + one_strand(definition, x, y + trial->sides.rows.end)
+               : value;
 }
 
 static double *defined_matrix(const Trial *trial, bool absolute) {
@@ -205,6 +264,51 @@ START_TEST(vectors_match_by_cosine) {
 }
 END_TEST
 
+START_TEST(symbols_have_their_weights) {
+    Trial trial;
+    KernelKind kind = (KernelKind)(_i % 4);
+    draw(&trial, 3 * SEEDS + _i, kind);
+    bool cosines = kind == KERNEL_FACTORED && _i % 8 > 4;
+    trial.kernel.tf_idf = _i % 3 > 0 || trial.corpus.factor_count > 1;
+    trial.kernel.alphabet = _i % 3 < 2 && trial.corpus.factor_count == 1 ? "134" : NULL;
+    if (cosines)
+        trial_add_vectors(&trial, 0, 5);
+    else if (kind != KERNEL_LOOSE_PHRASE && _i % 5 == 0)
+        trial.kernel.max_gaps = 1;
+    check_against_definition(&trial, cosines);
+}
+END_TEST
+
+START_TEST(gapped_kmers_are_their_definition) {
+    Trial trial;
+    draw(&trial, 4 * SEEDS + _i, KERNEL_GAPPED_KMER);
+    trial.kernel.alphabet = _i % 3 ? NULL : "124";
+    check_against_definition(&trial, false);
+}
+END_TEST
+
+static void add_reverse_complement(Corpus *corpus, Span tokens) {
+    static const char *const complements[] = {"", "4", "3", "2", "1"};
+    const char *spellings[LONGEST];
+    for (size_t i = 0; i < span_size(tokens); i++) {
+        Symbol symbol = corpus->factors[0].symbols[tokens.end - 1 - i];
+        long number = strtol(vocabulary_text(&corpus->factors[0].vocabulary, symbol), NULL, 10);
+        spellings[i] = number <= 4 ? complements[number] : "N";
+    }
+    ck_assert(corpus_add_document(corpus, spellings, span_size(tokens), NULL));
+}
+
+START_TEST(both_strands_add_the_reverse_complement) {
+    Trial trial;
+    draw(&trial, 5 * SEEDS + _i, _i % 2 ? KERNEL_GAPPED_KMER : KERNEL_SUBSEQUENCE);
+    trial_take_both_strands(&trial);
+    trial.kernel.max_gaps = _i % 6 ? NO_GAP_LIMIT : 2;
+    for (size_t document = 0; document < trial.sides.rows.end; document++)
+        add_reverse_complement(&trial.corpus, trial.corpus.documents[document].tokens);
+    check_against_definition(&trial, false);
+}
+END_TEST
+
 /* Cholesky's factorisation succeeds, once rounding is allowed for on the diagonal. */
 static void assert_semi_definite(double *matrix, size_t size) {
     for (size_t i = 0; i < size; i++)
@@ -251,6 +355,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, each_kernel_is_its_definition, 0, SEEDS);
     tcase_add_loop_test(tests, a_gap_limit_drops_the_terms_past_it, 0, SEEDS / 4);
     tcase_add_loop_test(tests, vectors_match_by_cosine, 0, SEEDS / 8);
+    tcase_add_loop_test(tests, symbols_have_their_weights, 0, SEEDS / 4);
+    tcase_add_loop_test(tests, gapped_kmers_are_their_definition, 0, SEEDS / 8);
+    tcase_add_loop_test(tests, both_strands_add_the_reverse_complement, 0, SEEDS / 4);
     tcase_add_loop_test(tests, a_square_matrix_is_symmetric_and_semi_definite, 0, SEEDS / 8);
     suite_add_tcase(suite, tests);
     return suite;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernel/reference.h"
+#include "kernel/strands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +55,10 @@ void trial_draw_kernel(Trial *trial, KernelKind kind, size_t highest_order, size
     for (size_t d = 0; d < factors; d++)
         trial->orders[d] = 1 + random_below(random, highest_order);
     kernel->normalize = random_below(random, 2);
+    if (kind == KERNEL_GAPPED_KMER) {
+        kernel->mismatches = random_below(random, trial->orders[0]);
+        return;
+    }
     if (random_below(random, 3) == 0) {
         draw_weights(random, trial->order_weights, trial->orders[0]);
         kernel->order_weights = trial->order_weights;
@@ -76,6 +81,12 @@ void trial_draw_kernel(Trial *trial, KernelKind kind, size_t highest_order, size
         kernel->normalize_factors = random_below(random, 2);
         kernel->order_count = !kernel->order_weights && random_below(random, 2) ? factors : 1;
     }
+}
+
+void trial_take_both_strands(Trial *trial) {
+    trial->kernel.both_strands = true;
+    trial->kernel.alphabet = "1234";
+    ck_assert(strands_add_bases(&trial->corpus, trial->kernel.alphabet));
 }
 
 void trial_add_vectors(Trial *trial, size_t factor, size_t dimension) {
@@ -187,7 +198,7 @@ double *reference_matrix(const Trial *trial) {
     double *matrix =
         allocate(span_size(trial->sides.rows) * span_size(trial->sides.columns), sizeof *matrix);
     DocumentScales *scales = allocate(corpus->document_count, sizeof *scales);
-    ck_assert(kernel_lower(&trial->kernel, corpus, &kernel, &error) &&
+    ck_assert(kernel_lower(&trial->kernel, corpus, trial->sides.columns, &kernel, &error) &&
               arena_open(&scratch, 16 << 20));
     for (size_t x = 0; x < corpus->document_count; x++) {
         if (kernel.normalize || kernel.normalize_parts)

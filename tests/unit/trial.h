@@ -33,6 +33,9 @@ static inline size_t factors_for(KernelKind kind) {
 
 /* Random options of every kind that the kernel takes, but for --max-gaps. */
 void trial_draw_kernel(Trial *trial, KernelKind kind, size_t highest_order, size_t widest_window);
+
+/* The symbols 1 to 4 are then the bases. */
+void trial_take_both_strands(Trial *trial);
 void trial_add_vectors(Trial *trial, size_t factor, size_t dimension);
 void trial_free(Trial *trial);
 

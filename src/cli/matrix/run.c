@@ -1,6 +1,6 @@
 #include "cli/matrix/run.h"
 
-#include "cli/forecast.h"
+#include "cli/matrix/forecast.h"
 #include "cli/matrix/hazards.h"
 #include "cli/outputs.h"
 #include "cli/settings.h"

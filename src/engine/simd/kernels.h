@@ -121,12 +121,25 @@ typedef struct {
 /* A document's weight for each string of a box; see sweep.c. */
 typedef struct {
     const StringBox *box;
+    const double *weights; /* as a term has them */
     double lambda;
     size_t period; /* tokens between rescalings */
     /* Of the prefixes of each length in `open`, where each length is padded to whole vectors. */
     size_t sizes[MAX_SPECTRUM_ORDER], starts[MAX_SPECTRUM_ORDER + 1];
     double *open;
 } Sweep;
+
+enum { MAX_KMER_LENGTH = 128, TALLY_PLANES = 18 };
+
+/* A run of a row's tokens against a piece of a column in each bit of a vector; see bit_counts.c. */
+typedef struct {
+    size_t length, mismatches;
+    size_t positions, row_length;
+    const uint64_t *planes; /* [letter][position]: where the pieces have it */
+    const uint64_t *ends;   /* [position]: where a run of the pieces ends */
+    const uint32_t *row;    /* where each token's planes start; both have one to spare */
+    uint64_t *tallies;      /* [k][bit]: of the pairs of runs with mismatches - k or fewer */
+} BitBlock;
 
 typedef struct {
     const char *name;
@@ -143,6 +156,7 @@ typedef struct {
                          const double *weights, size_t width);
 
     void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+    void (*count_runs)(const BitBlock *block);
     void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 
     /* Sets a line of `sums` for each row, whose uses run from starts[row] in ascending order. The

@@ -35,9 +35,10 @@ void VARIANT(sweep)(const Sweep *shared, const Symbol *symbols, size_t count, do
     open[0] = 1;
     for (size_t i = 0, phase = 1; i < count; i++, phase++) {
         size_t slot = symbols[i] < box.symbol_count ? box.slots[symbols[i]] : NO_SLOT;
+        double weight = sweep.weights ? sqrt(sweep.weights[symbols[i]]) : 1;
         size_t place = slot - box.ranges[last].first;
         if (reach == last && place < box.ranges[last].count)
-            add_scaled(closed + place * stride, open + sweep.starts[last], down, stride);
+            add_scaled(closed + place * stride, open + sweep.starts[last], down * weight, stride);
         bool rescale = phase == sweep.period || i + 1 == count;
         for (size_t k = smaller(reach + 1, last); k > 0; k--) {
             if (rescale)
@@ -46,7 +47,8 @@ void VARIANT(sweep)(const Sweep *shared, const Symbol *symbols, size_t count, do
             if (place >= box.ranges[k - 1].count)
                 continue;
             add_scaled(open + sweep.starts[k] + place * sweep.sizes[k - 1],
-                       open + sweep.starts[k - 1], rescale ? down : growth, sweep.sizes[k - 1]);
+                       open + sweep.starts[k - 1], weight * (rescale ? down : growth),
+                       sweep.sizes[k - 1]);
             reach = larger(reach, k);
         }
         phase = rescale ? 0 : phase;

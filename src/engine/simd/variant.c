@@ -13,6 +13,7 @@ const VectorKernels VARIANT(kernels) = {
     .add_equal = VARIANT(add_equal),
     .add_gathered = VARIANT(add_gathered),
     .run_tiers = VARIANT(run_tiers),
+    .count_runs = VARIANT(count_runs),
     .run_polynomials = VARIANT(run_polynomials),
     .multiply_panel = VARIANT(multiply_panel),
     .add_lists = VARIANT(add_lists),

@@ -19,6 +19,7 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
 void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                            const double *weights, size_t width);
 void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+void VARIANT(count_runs)(const BitBlock *block);
 void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
                              const size_t *starts, size_t rows, size_t *cursors);

@@ -1,4 +1,4 @@
-#include "cli/forecast.h"
+#include "cli/matrix/forecast.h"
 
 #include "cli/console.h"
 #include "cli/help.h"
@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 /* Rough figures for one thread. */
-static const double print_seconds = 3e-9, copy_seconds = 1e-9; /* a value */
-static const double long_print_seconds = 60e-9;                /* a value of over 9 digits */
-static const double deflate_seconds = 15e-9;                   /* a byte */
+static const double print_seconds = 4e-9, copy_seconds = 1e-9; /* a value */
+static const double long_print_seconds = 7e-9;                 /* a value of over 9 digits */
+static const double deflate_seconds = 1e-9;                    /* a byte */
 static const double deflated_share = 0.47;
 static const double huge_bytes = 10e9;
 

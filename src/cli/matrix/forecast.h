@@ -1,6 +1,6 @@
 /* What a planned job will cost, told before it starts. */
-#ifndef SEQGRAM_CLI_FORECAST_H
-#define SEQGRAM_CLI_FORECAST_H
+#ifndef SEQGRAM_CLI_MATRIX_FORECAST_H
+#define SEQGRAM_CLI_MATRIX_FORECAST_H
 
 #include "cli/request.h"
 #include "gram/gram.h"

@@ -1,0 +1,218 @@
+/* Gapped k-mers by counting matches along diagonals. The columns, and their twins, are cut into
+ * pieces of equal length, one for each bit of a vector, so that neither their number nor their
+ * lengths leave bits idle. See simd/bit_counts.c for the recurrence. */
+#include "base/memory.h"
+#include "engine/statistics.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { WORD_BITS = 64, MOST_PIECES = MAX_LANES * WORD_BITS, MOST_LETTERS = 256, TILE_ROWS = 128 };
+
+/* A piece's planes stay in the cache, and the pairs of its runs and a chunk's fit a tally. */
+enum { MOST_PIECE_RUNS = 128, CHUNK_RUNS = 1024 };
+
+static bool suits(const Term *term) {
+    return term->kind == TERM_KMER && term->order <= MAX_KMER_LENGTH &&
+           term->factors[0]->vocabulary.count <= MOST_LETTERS;
+}
+
+static size_t runs_of(const Term *term, size_t document) {
+    size_t length = corpus_length(term->corpus, document);
+    return length - smaller(length, term->order - 1);
+}
+
+typedef struct {
+    const Problem *problem;
+    BitBlock block;
+    uint64_t *planes, *ends;
+    uint32_t *row, *owners; /* by piece: its column in the tile */
+    size_t piece_count;
+} Scratch;
+
+/* A last letter, which no piece has, stands for the symbols that match nothing. */
+static Scratch lay_out(const Problem *problem, Arena *arena) {
+    const Term *term = problem->term;
+    size_t lanes = problem->vector->lanes, line = (MOST_PIECE_RUNS + term->order) * lanes;
+    Scratch scratch = {
+        .problem = problem,
+        .planes = TAKE(arena, uint64_t, (term->factors[0]->vocabulary.count + 1) * line),
+        .ends = TAKE(arena, uint64_t, line),
+        .row = TAKE(arena, uint32_t, CHUNK_RUNS + term->order),
+        .owners = TAKE(arena, uint32_t, MOST_PIECES),
+    };
+    scratch.block = (BitBlock){
+        .length = term->order,
+        .mismatches = term->mismatches,
+        .planes = scratch.planes,
+        .ends = scratch.ends,
+        .row = scratch.row,
+        .tallies = TAKE_ZEROED(arena, uint64_t, (term->mismatches + 1) * TALLY_PLANES * lanes),
+    };
+    return scratch;
+}
+
+static size_t count_blocks(const Problem *problem, Span columns, size_t piece_runs) {
+    size_t pieces = 0;
+    for (size_t column = columns.begin; column < columns.end; column++)
+        pieces += divide_up(runs_of(problem->term, column), piece_runs);
+    return divide_up(pieces * term_strands(problem->term), problem->vector->lanes * WORD_BITS);
+}
+
+/* The shortest pieces that need no more blocks than the longest would. */
+static size_t choose_piece_runs(const Problem *problem, Span columns) {
+    size_t blocks = count_blocks(problem, columns, MOST_PIECE_RUNS), low = 1,
+           high = MOST_PIECE_RUNS;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (count_blocks(problem, columns, middle) <= blocks)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static size_t line_size(const Scratch *scratch) {
+    return (scratch->block.positions + 1) * scratch->problem->vector->lanes;
+}
+
+static void start_block(Scratch *scratch) {
+    size_t letters = scratch->problem->term->factors[0]->vocabulary.count + 1;
+    memset(scratch->planes, 0, letters * line_size(scratch) * sizeof *scratch->planes);
+    memset(scratch->ends, 0, line_size(scratch) * sizeof *scratch->ends);
+    scratch->piece_count = 0;
+}
+
+static void add_piece(Scratch *scratch, Span tokens, size_t owner) {
+    const Term *term = scratch->problem->term;
+    const Symbol *symbols = term->factors[0]->symbols + tokens.begin;
+    size_t lanes = scratch->problem->vector->lanes, line = line_size(scratch);
+    size_t word = scratch->piece_count / WORD_BITS;
+    uint64_t bit = (uint64_t)1 << scratch->piece_count % WORD_BITS;
+    for (size_t i = 0; i < span_size(tokens); i++) {
+        scratch->planes[symbols[i] * line + i * lanes + word] |= bit;
+        scratch->ends[i * lanes + word] |= bit;
+    }
+    scratch->owners[scratch->piece_count++] = (uint32_t)owner;
+}
+
+/* Tally k counts the pairs with at least k more matches than a mask keeps. The k-th adds
+ * C(kept + k, kept) - C(kept + k - 1, kept) masks. */
+static void take_tallies(const Scratch *scratch, double *out) {
+    const Term *term = scratch->problem->term;
+    size_t lanes = scratch->problem->vector->lanes, kept = term->order - term->mismatches;
+    uint64_t *tally = scratch->block.tallies;
+    double masks = term->levels[term->order];
+    for (size_t k = 0; k <= term->mismatches; k++) {
+        double value = masks;
+        for (size_t plane = 0; plane < TALLY_PLANES; plane++, value *= 2)
+            for (size_t word = 0; word < lanes; word++, *tally++ = 0)
+                for (uint64_t bits = *tally; bits; bits &= bits - 1)
+                    out[scratch->owners[word * WORD_BITS + (size_t)__builtin_ctzll(bits)]] += value;
+        masks = masks * (double)(kept + k) / (double)(k + 1);
+    }
+}
+
+static void add_row(Scratch *scratch, size_t row, double *out) {
+    const Term *term = scratch->problem->term;
+    const Factor *factor = term->factors[0];
+    Span tokens = term->corpus->documents[row].tokens;
+    size_t line = line_size(scratch);
+    for (size_t first = tokens.begin; first + term->order <= tokens.end; first += CHUNK_RUNS) {
+        size_t length = smaller(CHUNK_RUNS + term->order - 1, tokens.end - first);
+        for (size_t i = 0; i < length; i++) {
+            Symbol symbol = factor->symbols[first + i];
+            bool matches = term_symbol_weight(term, 0, symbol) != 0;
+            scratch->row[i] = (uint32_t)((matches ? symbol : factor->vocabulary.count) * line);
+        }
+        scratch->row[length] = 0;
+        scratch->block.row_length = length;
+        scratch->problem->vector->count_runs(&scratch->block);
+        take_tallies(scratch, out);
+    }
+}
+
+static void add_block(Scratch *scratch, Tile tile) {
+    for (size_t r = 0; scratch->piece_count && r < span_size(tile.rows); r++)
+        add_row(scratch, tile.rows.begin + r, tile.values + r * tile.stride);
+}
+
+static void add_rows(Scratch *scratch, Tile tile) {
+    const Term *term = scratch->problem->term;
+    size_t runs = choose_piece_runs(scratch->problem, tile.columns);
+    scratch->block.positions = runs + term->order - 1;
+    start_block(scratch);
+    for (size_t i = 0; i < span_size(tile.columns) * term_strands(term); i++) {
+        size_t owner = i / term_strands(term), twin = i % term_strands(term) * term->twins;
+        Span tokens = term->corpus->documents[tile.columns.begin + owner + twin].tokens;
+        for (size_t first = tokens.begin; first + term->order <= tokens.end; first += runs) {
+            if (scratch->piece_count == scratch->problem->vector->lanes * WORD_BITS) {
+                add_block(scratch, tile);
+                start_block(scratch);
+            }
+            add_piece(scratch, (Span){first, smaller(first + scratch->block.positions, tokens.end)},
+                      owner);
+        }
+    }
+    add_block(scratch, tile);
+}
+
+static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
+    (void)shared;
+    Scratch scratch = lay_out(problem, &arena);
+    add_rows(&scratch, tile);
+}
+
+static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
+                       Arena arena) {
+    (void)shared;
+    Scratch scratch = lay_out(problem, &arena);
+    for (size_t document = documents.begin; document < documents.end; document++)
+        add_rows(&scratch, self_tile(document, selves++));
+    return true;
+}
+
+/* The cycles for a vector of cells, if tokens match with this chance and independently. */
+static double cell_cycles(const Problem *problem, double chance) {
+    const Term *term = problem->term;
+    double length = (double)term->order, bits = (double)(problem->vector->lanes * WORD_BITS);
+    double cycles = 1 + 0.9 * log2(fmax(length, 8)), exactly = pow(chance, length), within = 0;
+    for (size_t d = 0; d <= term->mismatches; d++) {
+        within += exactly;
+        cycles += 7 * -expm1(-bits * within);
+        exactly *= (length - (double)d) / (double)(d + 1) * (1 - chance) / chance;
+    }
+    return cycles;
+}
+
+static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
+    (void)rival_seconds;
+    const Term *term = problem->term;
+    Load load;
+    if (!count_load(problem, IN_TOKENS, &load))
+        return FAIL_MEMORY(error);
+    Arena counter = {0};
+    lay_out(problem, &counter);
+    bool selves = problem_wants_selves(problem);
+    double strands = (double)term_strands(term), rows = (double)span_size(problem->rows);
+    double cells =
+        strands * (selves ? problem_self_cells(problem)
+                          : load.row_tokens * load.column_tokens * problem_share(problem));
+    double vectors = 1.2 * cells / (double)(problem->vector->lanes * WORD_BITS) +
+                     load.row_tokens * (double)term->order;
+    double placed =
+        strands * (selves ? load.row_tokens * (double)term->order
+                          : load.column_tokens * ceil(rows / TILE_ROWS) * problem_share(problem));
+    double cycles = vectors * cell_cycles(problem, fmin(fmax(load.density, 0.01), 1)) + 4 * placed +
+                    strands * 20 * problem_pairs(problem) + 1000 * rows;
+    *cost = (Cost){.tile_seconds = cycles * CYCLE,
+                   .scratch_bytes = counter.used,
+                   .tile_rows = selves ? 1 : TILE_ROWS};
+    snprintf(cost->reason, sizeof cost->reason, "%.3g cells", cells);
+    return true;
+}
+
+const Engine diagonals_engine = {
+    "diagonals", ENGINE_PAIRWISE, suits, estimate, NULL, add_tile, add_selves,
+};
