@@ -3,6 +3,7 @@
  * windows finds those few pairs. Their polynomials are those of kernel/reference_phrase.c. When
  * each lead has just one shared word, as with sliding windows, that word must be used, and one
  * polynomial does for the four. A pair of windows costs O(L + M) for each shared word. */
+#include "base/attributes.h"
 #include "base/memory.h"
 #include "engine/statistics.h"
 #include "engine/window_index.h"
@@ -10,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4 };
+enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4, FEW = 4 };
 
 static bool suits(const Term *term) {
     return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t row, visited_by;
     Symbol first;
-    bool more_in_lead;
+    bool more_in_lead, all_lead;
 } RowWindow;
 
 typedef struct {
@@ -33,7 +34,8 @@ typedef struct {
     WindowIndex index;
     size_t degree; /* 0 when every length weighs the same */
     RowWindow *windows;
-    SharedWord *shared;
+    uint32_t *shared; /* places among the rows' words */
+    SharedWord *leads, *others;
     double *product, *word; /* by degree, and in the general case by state within that */
     double *subtotals;      /* by row */
     uint32_t visitor;
@@ -47,7 +49,9 @@ static Scratch lay_out(const Problem *problem, Arena *arena) {
         .index = window_index_lay_out(problem, CHUNK_WINDOWS, arena),
         .degree = degree,
         .windows = TAKE(arena, RowWindow, larger(CHUNK_WINDOWS, problem->most_windows)),
-        .shared = TAKE(arena, SharedWord, term->widest + 1),
+        .shared = TAKE(arena, uint32_t, term->widest + 1),
+        .leads = TAKE(arena, SharedWord, term->widest + 1),
+        .others = TAKE(arena, SharedWord, term->widest + 1),
         .product = TAKE(arena, double, (degree + 1) * STATES),
         .word = TAKE(arena, double, (degree + 1) * STATES),
         .subtotals = TAKE_ZEROED(arena, double, MAX_TILE_ROWS),
@@ -87,13 +91,29 @@ static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, si
     }
 }
 
-TEMPLATE double multiply_words(const Scratch *scratch, size_t count, size_t states) {
-    double *product = scratch->product, total = 0;
-    size_t reach = 0;
-    for (size_t state = 0; state < states; state++)
-        product[state] = state == 0;
+/* The words in neither lead need no states, and no higher degree than the leads leave room for. */
+TEMPLATE void multiply_few(const Scratch *scratch, size_t count, size_t degree) {
+    double product[FEW + 1] = {1};
     for (size_t i = 0; i < count; i++) {
-        size_t degree = word_polynomial(scratch, scratch->shared[i], states), old_reach = reach;
+        BagItem x = scratch->others[i].x, y = scratch->others[i].y;
+        double word[FEW + 1] = {1};
+        for (size_t c = 1; c <= degree; c++)
+            word[c] = word[c - 1] *
+                      (((double)x.all - (double)(c - 1)) * ((double)y.all - (double)(c - 1))) /
+                      (double)(c * c);
+        for (size_t m = degree; m > 0; m--) {
+            for (size_t c = 1; c <= m; c++)
+                product[m] += word[c] * product[m - c];
+        }
+    }
+    memcpy(scratch->product, product, (degree + 1) * sizeof *product);
+}
+
+TEMPLATE size_t multiply_words(const Scratch *scratch, const SharedWord *words, size_t count,
+                               size_t reach, size_t states) {
+    double *product = scratch->product;
+    for (size_t i = 0; i < count; i++) {
+        size_t degree = word_polynomial(scratch, words[i], states), old_reach = reach;
         reach = smaller(reach + degree, scratch->degree);
         for (size_t m = reach + 1; m--;) {
             double sums[STATES] = {0};
@@ -105,30 +125,71 @@ TEMPLATE double multiply_words(const Scratch *scratch, size_t count, size_t stat
             memcpy(product + m * states, sums, states * sizeof *sums);
         }
     }
+    return reach;
+}
+
+/* Starts the product, and returns its degree. `room` is what a phrase has left after the leads. */
+static size_t multiply_others(const Scratch *scratch, size_t count, size_t room) {
+    room = smaller(room, scratch->degree);
+    if (!scratch->degree || room > FEW) {
+        scratch->product[0] = 1;
+        return multiply_words(scratch, scratch->others, count, 0, 1);
+    }
+    if (room == 0)
+        multiply_few(scratch, count, 0);
+    else if (room == 1)
+        multiply_few(scratch, count, 1);
+    else if (room == 2)
+        multiply_few(scratch, count, 2);
+    else if (room == 3)
+        multiply_few(scratch, count, 3);
+    else
+        multiply_few(scratch, count, FEW);
+    return room;
+}
+
+TEMPLATE double multiply_leads(const Scratch *scratch, size_t count, size_t reach, size_t states,
+                               size_t wanted) {
+    double *product = scratch->product, total = 0;
+    for (size_t m = reach + 1; states > 1 && m--;) {
+        double value = product[m];
+        for (size_t state = 0; state < states; state++)
+            product[m * states + state] = state ? 0 : value;
+    }
+    reach = multiply_words(scratch, scratch->leads, count, reach, states);
     for (size_t m = 0; m <= reach; m++)
-        total += term_level(scratch->term, m) * product[m * states + states - 1];
+        total += term_level(scratch->term, m) * product[m * states + wanted];
     return total;
 }
 
-static double window_pair(const Scratch *scratch, uint32_t window) {
+/* A phrase that touches the leads in `wanted` is not empty, and so touches any that fills a window.
+ */
+static double window_pair(const Scratch *scratch, uint32_t window, size_t wanted) {
     const WindowIndex *index = &scratch->index;
-    size_t count = 0, x_leads = 0, y_leads = 0;
-    for (size_t i = window ? index->window_ends[window - 1] : 0; i < index->window_ends[window];
-         i++) {
-        uint32_t place = index->places[index->symbols[i]];
-        scratch->shared[count].x = index->words[i];
-        count += place != 0;
+    size_t count = 0, leads = 0, others = 0, x_leads = 0, y_leads = 0;
+    uint32_t *shared = scratch->shared;
+    for (uint32_t i = window ? index->window_ends[window - 1] : 0, end = index->window_ends[window];
+         i < end; i++) {
+        shared[count] = i;
+        count += index->places[index->symbols[i]] != 0;
     }
     for (size_t i = 0; i < count; i++) {
-        SharedWord *word = &scratch->shared[i];
-        word->y = index->bag[index->places[word->x.symbol] - 1];
-        x_leads += in_lead(word->x);
-        y_leads += in_lead(word->y);
+        BagItem x = index->words[shared[i]], y = index->bag[index->places[x.symbol] - 1];
+        x.rest = wanted & X_LEAD ? x.rest : x.all;
+        y.rest = wanted & Y_LEAD ? y.rest : y.all;
+        bool leading = in_lead(x) | in_lead(y);
+        scratch->leads[leads] = scratch->others[others] = (SharedWord){x, y};
+        leads += leading;
+        others += !leading;
+        x_leads += in_lead(x);
+        y_leads += in_lead(y);
     }
-    if (!x_leads)
+    size_t needed = wanted != BOTH_LEADS || x_leads + y_leads > leads ? 1 : 2;
+    if ((wanted & X_LEAD && !x_leads) || needed > scratch->term->order)
         return 0;
-    return x_leads == 1 && y_leads == 1 ? multiply_words(scratch, count, 1)
-                                        : multiply_words(scratch, count, STATES);
+    size_t reach = multiply_others(scratch, others, scratch->term->order - needed);
+    return x_leads <= 1 && y_leads <= 1 ? multiply_leads(scratch, leads, reach, 1, 0)
+                                        : multiply_leads(scratch, leads, reach, STATES, wanted);
 }
 
 static void add_window(Scratch *scratch, Window window) {
@@ -143,7 +204,11 @@ static void add_window(Scratch *scratch, Window window) {
                 candidate->visited_by == scratch->visitor)
                 continue;
             candidate->visited_by = scratch->visitor;
-            scratch->subtotals[candidate->row] += window_pair(scratch, index->matches[m].window);
+            size_t wanted = candidate->all_lead             ? Y_LEAD
+                            : window.lead_end == window.end ? X_LEAD
+                                                            : BOTH_LEADS;
+            scratch->subtotals[candidate->row] +=
+                window_pair(scratch, index->matches[m].window, wanted);
         }
     }
     bag_forget(index->bag, size, index->places);
@@ -155,17 +220,18 @@ static void reset_windows(Scratch *scratch, size_t rows) {
     for (uint32_t row = 0, window = 0, word = 0; row < rows; row++)
         for (; window < index->row_ends[row]; word = index->window_ends[window++]) {
             bool more = word + 1 < index->window_ends[window] && in_lead(index->words[word + 1]);
-            scratch->windows[window] = (RowWindow){row, 0, index->symbols[word], more};
+            scratch->windows[window] =
+                (RowWindow){row, 0, index->symbols[word], more, window + 1 == index->row_ends[row]};
         }
 }
 
 static void add_column(Scratch *scratch, Tile chunk, size_t column) {
     const Term *term = scratch->term;
-    size_t windows = window_count(term->corpus, term->window, column), rows = span_size(chunk.rows);
+    size_t windows = merged_window_count(term, column), rows = span_size(chunk.rows);
     if (scratch->visitor > UINT32_MAX - windows)
         reset_windows(scratch, rows);
     for (size_t number = 0; number < windows; number++) {
-        add_window(scratch, window_at(term->corpus, term->window, column, number));
+        add_window(scratch, merged_window_at(term, column, number));
         if ((number + 1) % SUBTOTAL_TOKENS && number + 1 < windows)
             continue;
         for (size_t row = 0; row < rows; row++) {
@@ -211,18 +277,32 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     Arena counter = {0};
     lay_out(problem, &counter);
     bool selves = problem_wants_selves(problem);
-    double words = (double)forest_roots_in(term, problem->rows);
-    double rows = fmax(count_windows(term, problem->rows), 1);
-    double width = fmax(words / rows, 1), lead = fmax(load.row_tokens, 1) / rows;
-    double pairs = selves ? problem_self_cells(problem) / (lead * lead)
-                          : rows * count_windows(term, problem->columns) * problem_share(problem);
+    double words = (double)forest_roots_in(term, problem->rows), share = problem_share(problem);
+    double documents = (double)span_size(problem->rows), starts = 0;
+    for (size_t row = problem->rows.begin; row < problem->rows.end; row++)
+        starts += (double)window_count(term->corpus, term->window, row);
+    double rows = fmax(count_windows(term, problem->rows), 1),
+           columns = count_windows(term, problem->columns);
+    /* The windows that are merged away are half as wide as the others. */
+    double width = fmax(2 * words / (starts + rows), 1),
+           lead = fmax(load.row_tokens / fmax(starts, 1), 1);
+    double cells =
+        selves ? problem_self_cells(problem) : load.row_tokens * load.column_tokens * share;
+    double pairs = selves ? cells / (lead * lead) * rows / fmax(starts, 1) : rows * columns * share;
+    double last_pairs =
+        selves ? 2 * rows
+               : (documents * columns + rows * (double)span_size(problem->columns)) * share;
     /* The chance that a given word of one window is in another, taking tokens as independent. */
-    double chance = fmin(load.matches / fmax(pairs * lead * lead, 1) * width, 1);
+    double density = load.matches / fmax(cells, 1),
+           chance = density * width / (1 + 2 * density * width);
     double candidates = pairs * chance * lead;
-    double counted = fmin(candidates * fmin(1 / width + 2 * chance * lead, 1), pairs);
-    double pair = 60 + 2.5 * width + (1 + 2 * chance * width) * (lead > 1.5 ? 90 : 30);
-    double chunks = fmax(ceil(fmax(rows / CHUNK_WINDOWS, words / 32768)), 1);
-    double gathering = selves ? words * (20 + pair / 8) : chunks * pairs / rows * (20 + 6 * width);
+    double counted = fmin(candidates * fmin(1 / width + 2 * chance * lead, 1) +
+                              last_pairs * fmin(chance * lead, 1),
+                          pairs);
+    double pair = 160 + width + (1 + chance * width) * (lead > 1.5 ? 90 : 12);
+    double chunks = fmax(ceil(fmax(rows / CHUNK_WINDOWS, rows * width / 32768)), 1);
+    double gathering =
+        selves ? rows * width * (20 + pair / 8) : chunks * columns * share * (20 + 6 * width);
     *cost = (Cost){
         .tile_seconds = (3 * candidates + counted * pair + gathering) * CYCLE,
         .scratch_bytes = counter.used,

@@ -24,11 +24,24 @@ WindowIndex window_index_lay_out(const Problem *problem, size_t windows, Arena *
     };
 }
 
+size_t merged_window_count(const Term *term, size_t document) {
+    size_t count = window_count(term->corpus, term->window, document);
+    return count && windows_overlap(term->window) ? count - smaller(count, term->window.size) + 1
+                                                  : count;
+}
+
+Window merged_window_at(const Term *term, size_t document, size_t number) {
+    Window window = window_at(term->corpus, term->window, document, number);
+    if (window.end == term->corpus->documents[document].tokens.end)
+        window.lead_end = window.end;
+    return window;
+}
+
 static void add_row(WindowIndex *index, size_t document, size_t windows) {
     const Term *term = index->term;
     for (size_t number = 0; number < windows; number++) {
         BagItem *bag = index->words + index->word_count;
-        Window window = window_at(term->corpus, term->window, document, number);
+        Window window = merged_window_at(term, document, number);
         size_t size = bag_gather(term->factors[0]->symbols, window, bag, index->places);
         bag_forget(bag, size, index->places);
         for (size_t i = 0; i < size; i++)
@@ -43,7 +56,7 @@ Tile window_index_take(WindowIndex *index, Tile *tile) {
     index->window_count = index->word_count = 0;
     for (; rows < span_size(tile->rows); rows++) {
         size_t document = tile->rows.begin + rows;
-        size_t windows = window_count(term->corpus, term->window, document);
+        size_t windows = merged_window_count(term, document);
         if (rows && (index->window_count + windows > index->window_capacity ||
                      index->word_count + forest_roots(term, document) > index->word_capacity))
             break;
@@ -65,6 +78,6 @@ void window_index_clear(WindowIndex *index) {
 double count_windows(const Term *term, Span documents) {
     size_t count = 0;
     for (size_t document = documents.begin; document < documents.end; document++)
-        count += window_count(term->corpus, term->window, document);
+        count += merged_window_count(term, document);
     return (double)count;
 }

@@ -27,6 +27,11 @@ WindowIndex window_index_lay_out(const Problem *problem, size_t windows, Arena *
 Tile window_index_take(WindowIndex *index, Tile *tile);
 void window_index_clear(WindowIndex *index);
 
+/* Overlapping windows that reach the end of a document all lie in the first of them, which stands
+ * for them all once it is its own lead. */
+size_t merged_window_count(const Term *term, size_t document);
+Window merged_window_at(const Term *term, size_t document, size_t number);
+
 /* The windows of a run of documents. */
 double count_windows(const Term *term, Span documents);
 
