@@ -230,7 +230,7 @@ void cosines_add_lacking(const Cosines *cosines, Symbol symbol, const SoftTypes 
                          double weight, double *cells) {
     for (size_t i = 0; i < soft->count; i++)
         cells[soft->types[i].slot] +=
-            weight * cosine_between(cosines->vectors, cosines->vector,
-                                    cosines->vectors->row_of[symbol],
-                                    cosines->rows.vector_at[soft->types[i].place]);
+            weight * soft->types[i].scale *
+            cosine_between(cosines->vectors, cosines->vector, cosines->vectors->row_of[symbol],
+                           cosines->rows.vector_at[soft->types[i].place]);
 }

@@ -45,9 +45,14 @@ static inline bool cosines_lack(const Cosines *cosines, Symbol symbol) {
     return line >= cosines->line_count && line != NO_SYMBOL;
 }
 
-/* Adds `weight` times its cosine with the symbol to each type's slot of `cells`. */
+/* Adds `weight` times its scaled cosine with the symbol to each type's slot of `cells`. */
 void cosines_add_lacking(const Cosines *cosines, Symbol symbol, const SoftTypes *soft,
                          double weight, double *cells);
+
+/* What a symbol's cosines are multiplied by. */
+static inline double cosine_scale(const Term *term, size_t factor, Symbol symbol) {
+    return term->symbol_weights[factor] ? sqrt(term->symbol_weights[factor][symbol]) : 1;
+}
 
 /* Also 0 for a symbol with itself. */
 double cosine_of(const SymbolVectors *vectors, const VectorKernels *vector, Symbol a, Symbol b);

@@ -10,8 +10,7 @@
 enum { PRODUCT_BYTES = 20 << 10, FEWEST_CHUNK_WINDOWS = 64 };
 
 static bool suits(const Term *term) {
-    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
-           term->kind == TERM_PHRASE && !windows_overlap(term->window);
+    return term->kind == TERM_PHRASE && !windows_overlap(term->window);
 }
 
 static size_t degree_of(const Term *term) {
@@ -40,6 +39,7 @@ static Scratch lay_out(const Problem *problem, const double *binomials, Arena *a
     scratch.polynomials = (Polynomials){
         .degree = degree,
         .binomials = binomials,
+        .symbol_weights = problem->term->symbol_weights[0],
         .runs = scratch.index.runs,
         .matches = scratch.index.matches,
         .products = TAKE_ZEROED(arena, double, coefficients),

@@ -13,8 +13,7 @@ enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 81
 enum { SOFT_LINE_BYTES = 256, SOFT_SCRATCH_SHARE = 32 };
 
 static bool suits(const Term *term) {
-    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
-           term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
+    return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
 }
 
 /* The scaled forms divide by the longest length's weight, which must not flush the others. */

@@ -54,8 +54,9 @@ static void set_self_symbols(const Term *term, size_t lane_count, SelfScratch *s
 }
 
 static void add_self_cosines(const Problem *problem, const SelfScratch *scratch, size_t d,
-                             size_t first, const double *weights, CosineUse use) {
-    const Factor *factor = problem->term->factors[d];
+                             size_t first, const double *scales, CosineUse use) {
+    const Term *term = problem->term;
+    const Factor *factor = term->factors[d];
     size_t lane_count = problem->vector->lanes, width = scratch->strip.width;
     for (size_t lane = 0; lane < lane_count; lane++) {
         const Symbol *symbols = factor->symbols + scratch->tokens[lane].begin;
@@ -66,8 +67,10 @@ static void add_self_cosines(const Problem *problem, const SelfScratch *scratch,
                                     ? 1
                                     : cosine_of(&factor->vectors, problem->vector, symbols[i],
                                                 symbols[first + t]);
+                double weight = term->weights[d] * scales[t] * cosine_scale(term, d, symbols[i]) *
+                                cosine_scale(term, d, symbols[first + t]);
                 scratch->lines[scratch->slots[i] + t * lane_count + lane] +=
-                    weights[t] * (use == COSINES_ABSOLUTE ? fabs(cosine) : cosine);
+                    weight * (use == COSINES_ABSOLUTE ? fabs(cosine) : cosine);
             }
     }
 }
@@ -87,13 +90,17 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
         memset(scratch->lines, 0, length * line_size * sizeof(double));
         for (size_t d = 0; d < term->factor_count; d++) {
             const double *symbols = scratch->symbols + d * length * count;
-            double weights[MAX_STRIP_WIDTH];
-            for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
-                weights[t] = term->weights[d] * lanes->scales[t];
+            double weights[MAX_STRIP_WIDTH * MAX_LANES];
+            for (size_t cell = 0; cell < width * count; cell++) {
+                double symbol = symbols[first * count + cell];
+                weights[cell] = isnan(symbol) ? 0
+                                              : term->weights[d] * lanes->scales[cell / count] *
+                                                    term_symbol_weight(term, d, (Symbol)symbol);
+            }
             problem->vector->add_equal(scratch->lines, line_size, symbols, length,
                                        symbols + first * count, weights, width);
             if (term->factors[d]->vectors.dimension)
-                add_self_cosines(problem, scratch, d, first, weights, use);
+                add_self_cosines(problem, scratch, d, first, lanes->scales, use);
         }
         problem->vector->run_strip(strip);
     }

@@ -14,8 +14,7 @@ typedef struct {
 } Powers;
 
 static bool suits(const Term *term) {
-    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
-           term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT && !term->soft &&
+    return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT && !term->soft &&
            term->factor_count == 1 && scaling_period(term->lambda, LONGEST_PERIOD) >= 8;
 }
 
@@ -64,6 +63,7 @@ static Scratch lay_out(const Problem *problem, const Powers *powers, Arena *aren
         .period = scaling_period(term->lambda, LONGEST_PERIOD),
         .lambda = term->lambda,
         .levels = term->levels,
+        .symbol_weights = term->symbol_weights[0],
         .decay = powers ? powers->decay : NULL,
         .spread = powers ? powers->spread : NULL,
         .runs = scratch.runs,

@@ -14,8 +14,7 @@
 enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4, FEW = 4 };
 
 static bool suits(const Term *term) {
-    return !term->symbol_weights[0] && !term->symbol_weights[term->factor_count - 1] &&
-           term->kind == TERM_PHRASE && windows_overlap(term->window);
+    return term->kind == TERM_PHRASE && windows_overlap(term->window);
 }
 
 typedef struct {
@@ -77,6 +76,7 @@ static inline Ways pick_another(Ways ways, BagItem item, uint32_t c) {
 static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, size_t states) {
     size_t copies = smaller(smaller(word.x.all, word.y.all), scratch->term->order);
     Ways x = {{1, 0}}, y = {{1, 0}};
+    double weight = term_symbol_weight(scratch->term, 0, word.x.symbol);
     for (uint32_t c = 0;; c++) {
         double *out = scratch->word + (scratch->degree ? c : 0) * states;
         for (size_t state = 0; state < states; state++) {
@@ -88,6 +88,7 @@ static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, si
             return scratch->degree ? copies : 0;
         x = pick_another(x, word.x, c);
         y = pick_another(y, word.y, c);
+        y = (Ways){{y.of[0] * weight, y.of[1] * weight}};
     }
 }
 
@@ -96,9 +97,9 @@ TEMPLATE void multiply_few(const Scratch *scratch, size_t count, size_t degree) 
     double product[FEW + 1] = {1};
     for (size_t i = 0; i < count; i++) {
         BagItem x = scratch->others[i].x, y = scratch->others[i].y;
-        double word[FEW + 1] = {1};
+        double word[FEW + 1] = {1}, weight = term_symbol_weight(scratch->term, 0, x.symbol);
         for (size_t c = 1; c <= degree; c++)
-            word[c] = word[c - 1] *
+            word[c] = word[c - 1] * weight *
                       (((double)x.all - (double)(c - 1)) * ((double)y.all - (double)(c - 1))) /
                       (double)(c * c);
         for (size_t m = degree; m > 0; m--) {

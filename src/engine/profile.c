@@ -104,11 +104,13 @@ static void list_soft_types(Profile *profile, size_t d) {
     sort_keys(profile->keys, profile->spare_keys, soft->count);
     for (size_t i = 0; i < soft->count; i++) {
         uint32_t type = (uint32_t)profile->keys[i], from = profile->slots[type];
+        Symbol symbol = factor->symbols[profile->tokens.begin + profile->examples[type]];
         uint32_t slot = from < profile->shared_end
                             ? (uint32_t)(profile->usual_count++ * profile->line_size)
                             : from;
         profile->slots[type] = profile->usual_slots[type] = slot;
-        soft->types[i] = (SoftType){(uint32_t)(profile->keys[i] >> 32), from, slot};
+        soft->types[i] = (SoftType){(uint32_t)(profile->keys[i] >> 32), from, slot,
+                                    cosine_scale(profile->term, d, symbol)};
     }
 }
 
@@ -159,9 +161,12 @@ static void set_shared_lines(Profile *profile, const StripTokens *strip, double 
     const uint32_t *slots = profile->heads[profile->base];
     /* A symbol that no row has lands in line 0, which no type uses when there is a base. */
     for (size_t lane = 0; lane < profile->lanes; lane++)
-        for (size_t t = 0; t < strip->count[lane]; t++)
-            profile->lines[slots[symbols[strip->first[lane] + t]] + t * profile->lanes + lane] =
-                weight * strip->scales[t];
+        for (size_t t = 0; t < strip->count[lane]; t++) {
+            Symbol symbol = symbols[strip->first[lane] + t];
+            profile->lines[slots[symbol] + t * profile->lanes + lane] =
+                weight * strip->scales[t] *
+                term_symbol_weight(profile->term, profile->base, symbol);
+        }
 }
 
 /* A cell of the strip, and the next of the types that it matches, plus one. */
@@ -197,7 +202,8 @@ static void add_exact_matches(Profile *profile, const StripTokens *strip, size_t
             Symbol symbol = symbols[strip->first[lane] + t];
             uint32_t link = profile->heads[d][symbol];
             matches[count] = (Match){link, (uint32_t)(t * profile->lanes + lane),
-                                     profile->term->weights[d] * strip->scales[t]};
+                                     profile->term->weights[d] * strip->scales[t] *
+                                         term_symbol_weight(profile->term, d, symbol)};
             count += link != 0;
         }
     while (count) {
@@ -214,6 +220,11 @@ static void add_exact_matches(Profile *profile, const StripTokens *strip, size_t
     }
 }
 
+static double cosine_weight(const Profile *profile, const StripTokens *strip, size_t d, size_t t,
+                            Symbol symbol) {
+    return profile->term->weights[d] * strip->scales[t] * cosine_scale(profile->term, d, symbol);
+}
+
 static void add_cosines(Profile *profile, const StripTokens *strip, size_t d) {
     const Symbol *symbols = profile->term->factors[d]->symbols;
     const Cosines *table = &profile->cosines[d];
@@ -223,7 +234,7 @@ static void add_cosines(Profile *profile, const StripTokens *strip, size_t d) {
         for (size_t lane = 0; lane < profile->lanes; lane++, cell++) {
             Symbol symbol = t < strip->count[lane] ? symbols[strip->first[lane] + t] : NO_SYMBOL;
             cosines[cell] = cosines_line(table, symbol);
-            weights[cell] = profile->term->weights[d] * strip->scales[t];
+            weights[cell] = symbol == NO_SYMBOL ? 0 : cosine_weight(profile, strip, d, t, symbol);
         }
     profile->vector->add_gathered(profile->lines, &profile->soft[d], cosines, weights,
                                   strip->width);
@@ -237,7 +248,7 @@ static void add_unstored_cosines(Profile *profile, const StripTokens *strip, siz
             Symbol symbol = symbols[strip->first[lane] + t];
             if (cosines_lack(table, symbol))
                 cosines_add_lacking(table, symbol, &profile->soft[d],
-                                    profile->term->weights[d] * strip->scales[t],
+                                    cosine_weight(profile, strip, d, t, symbol),
                                     profile->lines + t * profile->lanes + lane);
         }
 }

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     uint32_t place; /* in a line of cosines */
     uint32_t from, slot;
+    double scale; /* the root of its symbol's weight */
 } SoftType;
 
 /* In order of place. Lines of cosines seldom fit the cache, so they are read from start to end. */
@@ -61,7 +62,8 @@ typedef struct {
     size_t order, tiers, period;
     double lambda;
     const double *levels;
-    const double *decay;  /* lambda^i */
+    const double *symbol_weights; /* or NULL */
+    const double *decay;          /* lambda^i */
     const double *spread; /* [tier][line][TIER_RADIX]: what a match gives each block of its node */
     const Run *runs;
     const uint32_t *matches; /* each: its cell in every tier, its position, and its row */
@@ -81,6 +83,7 @@ enum { MAX_TABLED_ORDER = 8 };
 typedef struct {
     size_t degree;           /* 0 when all lengths weigh the same, and a polynomial is one number */
     const double *binomials; /* C(count, 1) to C(count, degree), if degree <= MAX_TABLED_ORDER */
+    const double *symbol_weights; /* or NULL */
     const Run *runs;
     const WindowMatch *matches;
     size_t window_count;
@@ -148,10 +151,11 @@ typedef struct {
 
     size_t (*strip_width)(StripForm form, size_t order);
     void (*run_strip)(const Strip *strip);
-    /* Adds weights[t] to line i's vector t in the lanes where rows[i] equals columns[t]. */
+    /* Adds vector t of weights to line i's vector t in the lanes where rows[i] equals columns[t].
+     */
     void (*add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
                       const double *columns, const double *weights, size_t width);
-    /* Makes the soft types' lines. Cell c of one gains weights[c] * cosines[c][place]. */
+    /* Makes the soft types' lines. Cell c of one gains scale * weights[c] * cosines[c][place]. */
     void (*add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                          const double *weights, size_t width);
 

@@ -10,7 +10,8 @@ void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, siz
     for (size_t i = 0; i < row_count; i++, lines += line_size) {
         Vector row = load(rows + i * LANES);
         for (size_t t = 0; t < width; t++) {
-            Vector match = keep(splat(weights[t]), (Mask)(row == load(columns + t * LANES)));
+            Vector match =
+                keep(load(weights + t * LANES), (Mask)(row == load(columns + t * LANES)));
             store(lines + t * LANES, load(lines + t * LANES) + match);
         }
     }
@@ -41,7 +42,7 @@ TEMPLATE void gather_positions(double *lines, SoftTypes soft, const double *cons
         for (size_t t = 0; t < width; t++) {
             Vector cosine = gather(from + t * LANES, type.place);
             store(lines + type.slot + t * LANES,
-                  load(lines + type.from + t * LANES) + scales[t] * cosine);
+                  load(lines + type.from + t * LANES) + scales[t] * type.scale * cosine);
         }
     }
 }

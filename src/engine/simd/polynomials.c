@@ -1,14 +1,19 @@
 /* Brank's polynomial for windows that do not overlap. Each word of the column window multiplies the
- * polynomial of every row window that has it by the sum over c of C(a, c) C(b, c) z^c, where a and
- * b are its counts. That costs O(M min(a, b, M)) a match. The constant term, 1, is not stored. */
+ * polynomial of every row window that has it by the sum over c of C(a, c) C(b, c) (wz)^c, where a
+ * and b are its counts and w its weight. That costs O(M min(a, b, M)) a match. The constant term,
+ * 1, is not stored. */
 #include "engine/simd/variant.h"
 
+TEMPLATE double weight_of(const Polynomials *run, BagItem word) {
+    return run->symbol_weights ? run->symbol_weights[word.symbol] : 1;
+}
+
 TEMPLATE void multiply_tabled(const Polynomials *run, Run matches, const double *column_ways,
-                              size_t degree, size_t terms) {
-    double ways[MAX_TABLED_ORDER];
+                              double weight, size_t degree, size_t terms) {
+    double ways[MAX_TABLED_ORDER], power = 1;
     UNROLL
     for (size_t c = 0; c < terms; c++)
-        ways[c] = column_ways[c];
+        ways[c] = column_ways[c] * (power *= weight);
     for (size_t i = matches.first; i < matches.end; i++) {
         WindowMatch match = run->matches[i];
         double *product = run->products + match.window * degree;
@@ -37,22 +42,24 @@ TEMPLATE void run_tabled(const Polynomials *shared, const BagItem *bag, size_t s
     for (size_t i = 0; i < size; i++) {
         Run matches = run.runs[bag[i].symbol];
         const double *ways = run.binomials + bag[i].all * degree;
+        double weight = weight_of(&run, bag[i]);
         if (bag[i].all == 1)
-            multiply_tabled(&run, matches, ways, degree, 1);
+            multiply_tabled(&run, matches, ways, weight, degree, 1);
         else if (bag[i].all == 2)
-            multiply_tabled(&run, matches, ways, degree, smaller(2, degree));
+            multiply_tabled(&run, matches, ways, weight, degree, smaller(2, degree));
         else
-            multiply_tabled(&run, matches, ways, degree, degree);
+            multiply_tabled(&run, matches, ways, weight, degree, degree);
     }
 }
 
-static void multiply_long(const Polynomials *run, WindowMatch match, uint32_t count) {
+static void multiply_long(const Polynomials *run, WindowMatch match, uint32_t count,
+                          double weight) {
     size_t terms = smaller(smaller(match.count, count), run->degree);
     double *word = run->word, *product = run->products + match.window * run->degree;
     size_t old_reach = run->reach[match.window], reach = smaller(old_reach + terms, run->degree);
     word[0] = 1;
     for (size_t c = 1; c <= terms; c++)
-        word[c] = word[c - 1] * ((double)(count - c + 1) * (double)(match.count - c + 1)) /
+        word[c] = word[c - 1] * weight * ((double)(count - c + 1) * (double)(match.count - c + 1)) /
                   (double)(c * c);
     for (size_t m = reach; m > 0; m--) {
         double sum = product[m - 1] + (m <= terms ? word[m] : 0);
@@ -63,12 +70,15 @@ static void multiply_long(const Polynomials *run, WindowMatch match, uint32_t co
     run->reach[match.window] = (uint32_t)reach;
 }
 
-/* At z = 1 the word's polynomial is C(a + b, a). */
-static void multiply_at_one(const Polynomials *run, WindowMatch match, uint32_t count) {
-    double more = (double)larger(match.count, count), ways = more + 1;
-    for (size_t c = 2; c <= smaller(match.count, count) && ways < INFINITY; c++)
-        ways = ways * (more + (double)c) / (double)c;
-    run->products[match.window] = run->products[match.window] * ways + (ways - 1);
+static void multiply_at_one(const Polynomials *run, WindowMatch match, uint32_t count,
+                            double weight) {
+    double term = weight * count * match.count, sum = term;
+    for (size_t c = 2; c <= smaller(match.count, count) && sum < INFINITY; c++) {
+        term = term * weight * ((double)(count - c + 1) * (double)(match.count - c + 1)) /
+               (double)(c * c);
+        sum += term;
+    }
+    run->products[match.window] = run->products[match.window] * (sum + 1) + sum;
 }
 
 static void run_untabled(const Polynomials *run, const BagItem *bag, size_t size) {
@@ -76,9 +86,9 @@ static void run_untabled(const Polynomials *run, const BagItem *bag, size_t size
         Run matches = run->runs[bag[i].symbol];
         for (size_t m = matches.first; m < matches.end; m++)
             if (run->degree)
-                multiply_long(run, run->matches[m], bag[i].all);
+                multiply_long(run, run->matches[m], bag[i].all, weight_of(run, bag[i]));
             else
-                multiply_at_one(run, run->matches[m], bag[i].all);
+                multiply_at_one(run, run->matches[m], bag[i].all, weight_of(run, bag[i]));
     }
     for (size_t window = 0; run->degree && window < run->window_count; window++)
         run->reach[window] = 0;

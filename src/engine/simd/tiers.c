@@ -78,14 +78,17 @@ TEMPLATE void run_column(const Tiers *shared, const Symbol *column, size_t lengt
         if (i % SUBTOTAL_TOKENS == SUBTOTAL_TOKENS - 1)
             take_subtotals(shared);
         double down = run.decay[phase], up = 1 / down;
+        double weight = run.symbol_weights ? run.symbol_weights[column[i]] : 1;
+        if (weight == 0)
+            continue;
         UNROLL
         for (size_t above = 0; above < smaller(levels, HELD_LEVELS) + 1; above++)
-            entering[above] = run.levels[above + 1] * up;
+            entering[above] = run.levels[above + 1] * up * weight;
         Run matches = run.runs[column[i]];
         const uint32_t *end = run.matches + matches.end * (tiers + 2);
         for (const uint32_t *match = run.matches + matches.first * (tiers + 2); match < end;
              match += tiers + 2)
-            run_match(&run, match, entering, up, down, growth, levels, tiers);
+            run_match(&run, match, entering, up * weight, down, growth * weight, levels, tiers);
     }
     take_subtotals(shared);
 }
