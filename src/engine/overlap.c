@@ -178,7 +178,7 @@ static double window_pair(const Scratch *scratch, uint32_t window, size_t wanted
         BagItem x = index->words[shared[i]], y = index->bag[index->places[x.symbol] - 1];
         x.rest = wanted & X_LEAD ? x.rest : x.all;
         y.rest = wanted & Y_LEAD ? y.rest : y.all;
-        bool leading = in_lead(x) | in_lead(y);
+        bool leading = x.all + y.all > x.rest + y.rest;
         scratch->leads[leads] = scratch->others[others] = (SharedWord){x, y};
         leads += leading;
         others += !leading;
