@@ -10,11 +10,12 @@ from .common import Failure
 # In getopt's notation: a final = means that the option takes a value.
 LONG_OPTIONS = """
     kernel= order= lambda= penalty= order-weights= factors= weights= window= phrase-weights=
-    normalize normalize-factors vectors= max-gaps=
+    normalize normalize-factors vectors= max-gaps= mismatches= reverse-complement alphabet= tf-idf
     train= input-format= split= keep-punctuation lowercase stop-words= unit= sentence-end= labels=
     train-labels= label-from= text-from= id-from= delimiter= header= positive= keep-empty encoding=
     file-labels= separator=
     output= format= gzip precision= index= save-settings= settings= feature-names= explain= top=
+    nearest= dtype=
     threads= memory= shard= engine= isa= dry-run progress quiet verbose help version
 """.split()
 SHORT_OPTIONS = {
@@ -25,6 +26,8 @@ SHORT_OPTIONS = {
 NAME_FILES = {"train", "labels", "train-labels", "stop-words", "settings"}
 # These may change between reruns, as after a task that ran out of memory.
 ONLY_RESOURCES = {"threads", "memory", "progress", "quiet", "verbose"}
+# These have no bearing on how the inputs are read, or on the columns.
+ONLY_OUTPUT = {"output", "format", "gzip", "precision", "dtype", "progress", "quiet"}
 NOT_FOR_SHARDS = {"shard", "index", "save-settings", "feature-names", "explain", "dry-run", "help",
                   "version"}
 
@@ -35,6 +38,9 @@ Option = tuple[str, Optional[str]]
 class CommandLine:
     options: list[Option]
     operands: list[str]
+
+    def has(self, name: str) -> bool:
+        return name in dict(self.options)
 
     def last(self, name: str) -> Optional[str]:
         return dict(self.options).get(name)
@@ -58,10 +64,18 @@ class CommandLine:
         return found[0] if found else ""
 
     def is_gzip(self) -> bool:
-        return "gzip" in dict(self.options) or self.extensions().endswith(".gz")
+        return self.has("gzip") or self.extensions().endswith(".gz")
 
     def writes(self, format_name: str) -> bool:
-        return (self.last("format") or self.extensions().removesuffix(".gz")[1:]) == format_name
+        named = self.last("format") or self.extensions().removesuffix(".gz")[1:]
+        return named == format_name and not self.has("nearest")
+
+    def can_share_norms(self) -> bool:
+        """Whether every shard needs all the columns' norms, and could take them from settings."""
+        # Settings would make each row its own neighbour, and respell the neighbours' paths.
+        return ((self.has("normalize") or self.has("normalize-factors"))
+                and not self.has("settings") and self.last("format") != "features"
+                and not self.has("nearest"))
 
 
 def parse(arguments: Sequence[str]) -> CommandLine:

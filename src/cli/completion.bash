@@ -13,6 +13,7 @@ _seqgram_choices() {
     --unit) choices='sentence document' ;;
     --header) choices='yes no' ;;
     -F | --format) choices='dense csv libsvm npy png features' ;;
+    --dtype) choices='float64 float32' ;;
     --engine) choices='auto pairwise features' ;;
     --isa) choices='auto baseline avx2 avx512' ;;
     --train | --stop-words | --labels | --train-labels | -o | --output | --index | \
@@ -21,7 +22,7 @@ _seqgram_choices() {
         --phrase-weights | --vectors | --max-gaps | --sentence-end | --label-from | --text-from | \
         --id-from | --delimiter | --separator | --file-labels | --positive | --encoding | -p | \
         --precision | --explain | --top | -j | --threads | --memory | --shard | --mismatches | \
-        --alphabet) choices= ;;
+        --alphabet | --nearest) choices= ;;
     *) return 1 ;;
     esac
 }
@@ -34,8 +35,8 @@ _seqgram() {
         --train= --input-format= --split= --keep-punctuation --lowercase --stop-words= --unit=
         --sentence-end= --labels= --train-labels= --file-labels= --label-from= --text-from=
         --id-from= --delimiter= --header= --separator= --positive= --keep-empty --encoding=
-        --output= --format= --gzip --precision= --index= --feature-names= --explain= --top=
-        --save-settings= --settings=
+        --output= --format= --gzip --precision= --dtype= --nearest= --index= --feature-names=
+        --explain= --top= --save-settings= --settings=
         --threads= --memory= --shard= --engine= --isa= --dry-run --progress --quiet --verbose
         --help --version'
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices

@@ -48,6 +48,8 @@ typedef enum {
     OPT_FORMAT,
     OPT_GZIP,
     OPT_PRECISION,
+    OPT_DTYPE,
+    OPT_NEAREST,
     OPT_INDEX,
     OPT_FEATURE_NAMES,
     OPT_EXPLAIN,

@@ -43,6 +43,10 @@ static bool read_run_options(const Arguments *arguments, Request *request, Error
 static bool read_format(const Arguments *arguments, Request *request, Error *error) {
     enum { MOST_FORMATS = 16 };
     const char *name = value_of(arguments, OPT_FORMAT), *names[MOST_FORMATS];
+    if (request->nearest) {
+        request->format = &nearest_table;
+        return true;
+    }
     if (!name) {
         request->format =
             format_for_path(given(arguments, OPT_EXPLAIN) ? "" : request->outputs[OUTPUT_MAIN]);
@@ -74,8 +78,12 @@ static bool read_output_options(const Arguments *arguments, Request *request, Er
         request->outputs[OUTPUT_MAIN] = "-";
     request->gzip = given(arguments, OPT_GZIP);
     size_t precision = 0;
-    if (!read_count(arguments, OPT_PRECISION, 1, DBL_DECIMAL_DIG, &precision, error))
+    int dtype = 0;
+    if (!read_count(arguments, OPT_PRECISION, 1, DBL_DECIMAL_DIG, &precision, error) ||
+        !read_count(arguments, OPT_NEAREST, 1, MAX_DOCUMENTS, &request->nearest, error) ||
+        !read_choice(arguments, OPT_DTYPE, &dtype, error))
         return false;
+    request->float32 = dtype != 0;
     request->precision = (int)precision;
     return read_format(arguments, request, error) && read_explain(arguments, request, error);
 }

@@ -22,10 +22,11 @@ typedef struct {
 
     const char *outputs[OUTPUT_COUNT]; /* paths; NULL for none */
     const NamedFormat *format;
-    bool gzip;
+    bool gzip, float32;
     int precision;
     size_t explain_row, explain_column; /* from 1, or 0 for no explanation */
     size_t top;
+    size_t nearest; /* 0 for the whole matrix */
 
     size_t shard, shard_count;
     size_t threads, memory;

@@ -27,6 +27,7 @@ typedef struct {
     size_t threads;
     size_t memory;         /* for the whole process, the corpus included */
     size_t consumer_bytes; /* what the consumer holds besides its workers' buffers */
+    bool streams; /* keeps no rows for the sake of symmetry, so that memory grows only linearly */
     Progress *progress;
 } GramJob;
 

@@ -120,8 +120,8 @@ bool plan_make(Plan *plan, Error *error) {
     if (!plan->terms)
         return FAIL_MEMORY(error);
     plan->term_count = plan->kernel->term_count;
-    return span_equal(plan->rows, plan->columns) ? choose_symmetry(plan, error)
-                                                 : choose_engines(plan, error);
+    bool may_mirror = span_equal(plan->rows, plan->columns) && !plan->job->streams;
+    return may_mirror ? choose_symmetry(plan, error) : choose_engines(plan, error);
 }
 
 void plan_free(Plan *plan) {

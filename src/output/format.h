@@ -15,6 +15,9 @@ typedef struct {
     Span rows;
     int precision;
     bool fits_float; /* known of every value, so that none needs checking */
+    bool float32;    /* npy holds floats in place of doubles */
+    bool continues;  /* an earlier shard has the table's header */
+    size_t nearest;  /* how many entries of each row to list, or 0 for the matrix */
 } Sheet;
 
 /* What a format's functions share. */
@@ -50,7 +53,13 @@ typedef struct {
 } Format;
 
 extern const Format dense_format, csv_format, libsvm_format, npy_format, png_format,
-    features_format;
+    features_format, nearest_format;
+
+/* Refuses a value that is too large for a float. */
+MUST_CHECK bool check_floats(const Sheet *sheet, const RowBlock *block, Error *error);
+
+/* Why such a value is refused, to follow "which". */
+const char *float_hazard(const Sheet *sheet);
 
 /* For text formats: makes room for a line of `count` values and starts it with `label`. Returns
  * where to go on, or NULL if memory ran out. */

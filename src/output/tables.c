@@ -28,6 +28,14 @@ static bool append_cell(Buffer *text, const Vocabulary *vocabulary, Symbol symbo
     return append_symbol(text, vocabulary, symbol, "") && escape_formula(text, begin);
 }
 
+bool append_document(Buffer *text, const Corpus *corpus, size_t number) {
+    const Document *document = &corpus->documents[number];
+    return append_cell(text, &corpus->sources, document->source) &&
+           buffer_printf(text, ":%zu\t", document->line) &&
+           append_cell(text, &corpus->ids, document->id) && buffer_append(text, "\t", 1) &&
+           append_cell(text, &corpus->labels, document->label);
+}
+
 /* The first factor's symbols are bare and the last one's are in brackets; those between also show
  * their column: `the 2[be] [NN]`. No two features are spelt alike, as symbols' own spaces and
  * brackets are escaped, as are their dots where a dot stands for a place that a mask leaves out. */
@@ -66,12 +74,8 @@ static bool index_line(Buffer *text, const void *context, size_t number) {
     const Sheet *sheet = table->sheet;
     const Corpus *corpus = sheet->corpus;
     size_t row = sheet->rows.begin + number;
-    const Document *document = &corpus->documents[row];
     return buffer_printf(text, "%zu\t", row - sheet->sides.rows.begin + 1) &&
-           append_cell(text, &corpus->sources, document->source) &&
-           buffer_printf(text, ":%zu\t", document->line) &&
-           append_cell(text, &corpus->ids, document->id) && buffer_append(text, "\t", 1) &&
-           append_cell(text, &corpus->labels, document->label) &&
+           append_document(text, corpus, row) &&
            buffer_printf(text, "\t%s\t%zu\t%s", classes_number(sheet->classes, row),
                          corpus_length(corpus, row),
                          wide_text(table->self_kernels[number], sheet->precision).text);

@@ -7,6 +7,9 @@
 #include "gram/feature_rows.h"
 #include "output/format.h"
 
+/* Three cells: its source, id and label. False means that memory ran out. */
+MUST_CHECK bool append_document(Buffer *text, const Corpus *corpus, size_t number);
+
 /* `self_kernels` has one for each of the sheet's rows. */
 MUST_CHECK bool write_index(Stream *stream, const Sheet *sheet, const Wide *self_kernels,
                             Error *error);

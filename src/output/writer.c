@@ -16,6 +16,8 @@ const NamedFormat output_formats[] = {
     {NULL, NULL},
 };
 
+const NamedFormat nearest_table = {"nearest entries", &nearest_format};
+
 struct WriterSlot {
     _Alignas(CACHE_LINE) Buffer scratch;
     Bytes result;

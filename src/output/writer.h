@@ -12,6 +12,9 @@ typedef struct {
 /* Ends with a NULL name. The first is the default. */
 extern const NamedFormat output_formats[];
 
+/* Not among them, since it is asked for by the number of entries. */
+extern const NamedFormat nearest_table;
+
 /* By the extension before any .gz, in any case. */
 const NamedFormat *format_for_path(const char *path);
 bool is_gzip_path(const char *path);

@@ -35,4 +35,4 @@ def test_no_message_below_cli_spells_an_option():
     option = re.compile(rf'"[^"\n]*(?:--(?:{"|".join(names)})\b| -i )[^"\n]*"')
     below = [path for path in SOURCE.glob("*/**/*.[ch]") if SOURCE / "cli" not in path.parents]
     assert "kernel" in names and len(below) > 50
-    assert {path.name for path in below if option.search(path.read_text())} <= {"libsvm.c"}
+    assert [path.name for path in below if option.search(path.read_text())] == []

@@ -19,7 +19,8 @@ static double plain_bytes(const Forecast *forecast, const Format *format, const 
 
 static double seconds(const Forecast *forecast, const Format *format, const Sheet *sheet) {
     double printing = sheet->precision > 9 ? long_print_seconds : print_seconds;
-    double encoding = forecast->values * (format->text ? printing : copy_seconds);
+    bool prints_all = format->text && !sheet->nearest;
+    double encoding = forecast->values * (prints_all ? printing : copy_seconds);
     if (forecast->gzip)
         encoding += plain_bytes(forecast, format, sheet) * deflate_seconds;
     return (forecast->work.seconds + encoding) / (double)forecast->work.threads;
@@ -67,7 +68,7 @@ void forecast_report(const Forecast *forecast, const Request *request, const She
                size_text((double)request->memory).text,
                duration_text(seconds(forecast, format, sheet)).text,
                size_text((double)forecast->work.better_memory).text, forecast->work.speedup);
-    if (!format->sparse && plain_bytes(forecast, format, sheet) >= huge_bytes)
+    if (!format->sparse && !sheet->nearest && plain_bytes(forecast, format, sheet) >= huge_bytes)
         report(reporter, REPORT_NOTE,
                "this %zu x %zu matrix may take %s; --format=features writes vectors for LIBLINEAR "
                "instead, which grow only in step with the corpus",

@@ -50,6 +50,18 @@ void warn_of_tiny_values(const Sheet *sheet, const Wide *self_kernels, const Rep
                count, wide_text(mean, 2).text);
 }
 
+void warn_of_float_underflow(const Sheet *sheet, const Wide *self_kernels,
+                             const Reporter *reporter) {
+    size_t count = 0;
+    for (size_t i = 0; i < span_size(sheet->rows); i++)
+        count += self_kernels[i].part != 0 && wide_to_double(self_kernels[i]) < FLT_MIN;
+    if (count)
+        report(reporter, REPORT_WARNING,
+               "%zu of %zu documents have K(x,x) under 1.2e-38, where float32 loses digits or "
+               "gives 0; use --normalize, or --dtype=float64",
+               count, span_size(sheet->rows));
+}
+
 /* Two classes share one weight for each feature. */
 void warn_of_huge_model(const Sheet *sheet, size_t features, const Reporter *reporter) {
     const Classes *classes = sheet->classes;
@@ -74,9 +86,9 @@ bool check_float_range(const Sheet *sheet, const Wide *self_kernels, bool *fits,
             first = row;
     *fits = span_equal(sheet->rows, sheet->sides.rows);
     return count == 0 ||
-           FAIL(error,
-                "%s:%zu: %zu of %zu documents, starting here, have K(x,x) above 3.4e38, which "
-                "LIBSVM would take for infinity; use --normalize",
-                corpus_source(corpus, first), corpus->documents[first].line, count,
-                span_size(sheet->rows));
+           FAIL_WITH(
+               error, REMEDY_NORMALIZE,
+               "%s:%zu: %zu of %zu documents, starting here, have K(x,x) above 3.4e38, which %s",
+               corpus_source(corpus, first), corpus->documents[first].line, count,
+               span_size(sheet->rows), float_hazard(sheet));
 }

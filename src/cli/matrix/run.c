@@ -75,6 +75,9 @@ static bool read_documents(MatrixRun *run, const Settings *settings, Error *erro
                            request->shard_count),
         .precision = request->precision,
         .fits_float = request->kernel.normalize,
+        .float32 = request->float32,
+        .continues = request->shard > 1,
+        .nearest = request->nearest,
     };
     run->job = (GramJob){
         .corpus = &run->documents.corpus,
@@ -86,6 +89,7 @@ static bool read_documents(MatrixRun *run, const Settings *settings, Error *erro
         .threads = request->threads,
         .memory = request->memory,
         .consumer_bytes = writer_bytes(run->format, &run->sheet),
+        .streams = request->nearest != 0,
         .progress = &run->progress,
     };
     return !run->format->labelled || classes_review(&run->classes, &run->reporter, error);
@@ -125,6 +129,8 @@ static bool review_rows(MatrixRun *run, const Wide *self_kernels, Error *error) 
     warn_of_zero_rows(&run->sheet, self_kernels, &run->reporter);
     if (run->format->labelled && !run->request->kernel.normalize)
         warn_of_tiny_values(&run->sheet, self_kernels, &run->reporter);
+    if (run->sheet.float32 && !run->request->kernel.normalize)
+        warn_of_float_underflow(&run->sheet, self_kernels, &run->reporter);
     return !index || write_index(index, &run->sheet, self_kernels, error);
 }
 
@@ -139,7 +145,8 @@ static bool make_matrix(MatrixRun *run, Error *error) {
     if (!gram_prepare(run->gram, error))
         return false;
     const Wide *self_kernels = gram_self_kernels(run->gram);
-    return (run->format != &libsvm_format || run->sheet.fits_float ||
+    bool floats = run->format == &libsvm_format || run->sheet.float32;
+    return (!floats || run->sheet.fits_float ||
             check_float_range(&run->sheet, self_kernels, &run->sheet.fits_float, error)) &&
            review_rows(run, self_kernels, error) && write_rows(run, error);
 }

@@ -2,29 +2,8 @@
  * the numbers, so zeros are written too. */
 #include "output/format.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
-
-/* Magnitudes order as their bits do, and a subtraction in place of a comparison lets the compiler
- * use even the baseline's vectors. */
-static bool fit_floats(const double *values, size_t count) {
-    const double limit = FLT_MAX;
-    uint64_t limit_bits, bits, borrows = 0;
-    memcpy(&limit_bits, &limit, sizeof limit_bits);
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&bits, &values[i], sizeof bits);
-        borrows |= limit_bits - (bits & INT64_MAX);
-    }
-    return borrows >> 63 == 0;
-}
-
-static bool refuse_row(const Corpus *corpus, size_t row, Error *error) {
-    return FAIL(error,
-                "%s:%zu: this document has a kernel value above 3.4e38, which LIBSVM would take "
-                "for infinity; use --normalize",
-                corpus_source(corpus, row), corpus->documents[row].line);
-}
 
 /* Not printf, which would cost more than the rest of a short row. */
 static char *print_row_number(char *out, size_t number) {
@@ -39,9 +18,9 @@ static bool encode(const Encoder *encoder, const RowBlock *block, Buffer *text, 
     const Sheet *sheet = &encoder->sheet;
     const double *values = block->values;
     size_t count = block->column_count;
+    if (!check_floats(sheet, block, error))
+        return false;
     for (size_t row = block->rows.begin; row < block->rows.end; row++, values += count) {
-        if (!sheet->fits_float && !fit_floats(values, count))
-            return refuse_row(sheet->corpus, row, error);
         char *out = line_begin(text, classes_number(sheet->classes, row), count);
         if (!out)
             return FAIL_MEMORY(error);
