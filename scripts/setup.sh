@@ -6,6 +6,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistri
 test_packages=(
     "${build_packages[@]}" check git libsvm-tools liblinear-tools mandoc parallel
     python3-pytest python3-pytest-xdist python3-numpy python3-sklearn python3-matplotlib
+    python3-pandas python3-pip python3-setuptools python3-wheel
 )
 
 say() {

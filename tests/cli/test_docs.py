@@ -71,6 +71,7 @@ def run_examples(page_examples, seqgram):
     logs.mkdir()
     programs.mkdir()
     (programs / "seqgram").symlink_to(seqgram.path)
+    (programs / "seqgram-shards").symlink_to(ROOT / "scripts/shards")
     (programs / "python3").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
     (programs / "python3").chmod(0o755)
 
@@ -80,7 +81,8 @@ def run_examples(page_examples, seqgram):
         script.append(f"{{ {command}\n}} >{log}.out 2>{log}.err; echo $? >{log}.status")
     subprocess.run(
         ["bash", "-c", "\n".join(script)], check=True, cwd=work, stdin=subprocess.DEVNULL,
-        env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}"}, timeout=1800)
+        env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}",
+             "PYTHONPATH": str(ROOT / "src/python")}, timeout=1800)
 
     for number, (command, words) in enumerate(page_examples):
         status, out, err = (

@@ -1,0 +1,168 @@
+"""The Python module in src/python, against scikit-learn's n-grams and values worked by hand."""
+
+import dataclasses
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import numpy
+import pandas
+import pytest
+from sklearn.base import clone
+from sklearn.decomposition import KernelPCA
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+
+from conftest import ROOT
+from scripting import wrapper
+
+sys.path.insert(0, str(ROOT / "src/python"))
+from seqgram import Kernel, ProgramError, gram  # noqa: E402
+
+TEXTS = ["red fox blue owl", "red owl blue fox", "the red fox ran", "the red owl ran"] * 3
+LABELS = [0, 1] * 6
+NEW = ["a red fox", "a red owl"]
+
+
+@pytest.fixture(autouse=True)
+def program(seqgram, monkeypatch):
+    monkeypatch.setenv("SEQGRAM", seqgram.path)
+
+
+def bigrams():
+    return CountVectorizer(ngram_range=(2, 2), token_pattern=r"\S+")
+
+
+@pytest.mark.parametrize("container", [
+    list, iter, numpy.array, lambda texts: pandas.Series(texts, index=range(len(texts), 0, -1))])
+def test_contiguous_pairs_are_bigram_counts(container):
+    counts = bigrams().fit(TEXTS)
+    train, test = (counts.transform(texts).toarray() for texts in (TEXTS, NEW))
+    assert (gram(container(TEXTS), decay=0) == train @ train.T).all()
+    assert (gram(container(NEW), container(TEXTS), decay=0) == test @ train.T).all()
+
+
+def test_any_string_is_one_document():
+    texts = ["a\rb", "", "a\nb\n\nb", "__label__x\0", '"\\', "\ufeffa\u2028\x85",
+             "\n\u0303", "\ud800 b"]
+    with pytest.warns(UserWarning, match=r"^rows\[1\]: .* check split and stop_words"):
+        matrix = gram(texts, ["a", "b"], order=1)
+    assert matrix.tolist() == [[1, 1], [0, 0], [1, 2], [0, 0], [0, 0], [1, 0], [0, 0], [0, 1]]
+
+
+def test_tokens_and_factors():
+    assert gram([["a b", "c"], ("a", "b", "c")], order=1).tolist() == [[2, 1], [1, 3]]
+    assert gram(numpy.array([[1, 2], [2, 2]]), order=1).tolist() == [[2, 2], [2, 4]]
+    tagged = [[("cat", "N"), ("ran", "V")], [("dog", "N"), ("ran", "V")]]
+    assert gram(tagged, kernel="factored", weights=numpy.array([1, 2]))[0, 1] == 2 * 3
+
+
+def test_options_that_name_files(seqgram):
+    for words in (["b", "c"], {"c", "b"}, seqgram.folder / seqgram.write("stop", "b\nc\n")):
+        assert gram(["a b c d"], order=1, stop_words=words) == 2
+    assert gram(["a b"], order=1, stop_words=[]) == 2
+    vectors = {1: seqgram.folder / seqgram.write("v", "cat 3 4\ndog 4 3\n")}
+    assert gram(["cat", "dog"], kernel="factored", order=1, vectors=vectors)[0, 1] == (
+        pytest.approx(24 / 25))
+
+
+def test_the_matrix_is_held_once():
+    tracemalloc.start()
+    matrix = gram(TEXTS * 100, dtype=numpy.float32)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert matrix.dtype == numpy.float32 and matrix.flags.writeable and peak < 1.2 * matrix.nbytes
+
+
+@pytest.mark.parametrize("arguments, options, kind, message", [
+    ([["a b", None]], {}, ValueError, "rows[1]: None is not a document"),
+    ([NEW, pandas.Series(["a b", numpy.nan])], {}, ValueError, "columns[1]: nan is not"),
+    ([pandas.Series(["a", None], dtype="string")], {}, ValueError, "rows[1]: <NA> is not"),
+    ([[["a", numpy.nan]]], {}, ValueError, "rows[0]: bad token"),
+    ([NEW, [["a"], [("a", "N")]]], {}, ValueError, "columns[1]: token 1 has 2 factors"),
+    ([[]], {}, ValueError, "rows: no documents"),
+    (["a text"], {}, TypeError, "rows is a str"),
+    ([pandas.DataFrame({"text": NEW})], {}, TypeError, "rows is a DataFrame"),
+    ([TEXTS * 999], {"decay": 2}, ValueError, "decay=2: expected a number from 0 to 1"),
+    ([NEW], {"weights": [1, 2]}, ValueError, "weights=[1,2]: the subsequence kernel cannot"),
+    ([NEW], {"split": "char"}, ValueError, "split='char': unknown value"),
+    ([NEW], {"output": "file"}, TypeError, "'output'"),
+])
+def test_errors_are_in_the_callers_terms(arguments, options, kind, message):
+    with pytest.raises(kind, match=re.escape(message)):
+        gram(*arguments, **options)
+
+
+@pytest.mark.parametrize("before, message", [
+    ("echo 'seqgram: --input-format=jsonl: unknown value' >&2; exit 2", "too old.*meson install"),
+    ("echo 'seqgram: --tf-idf: unknown option' >&2; exit 2", "too old"),
+    ("kill -9 $$", "killed by signal 9"),
+    ('[ "$CUT" ] || { CUT=1 "$0" "$@" | head -c 150; exit 0; }', "gave no matrix"),
+])
+def test_an_old_or_dying_program(seqgram, monkeypatch, before, message):
+    monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, before)))
+    with pytest.raises(ProgramError, match=message):
+        gram(NEW)
+
+
+def test_a_missing_program(monkeypatch, tmp_path):
+    monkeypatch.delenv("SEQGRAM")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(ProgramError, match="not on the PATH.*meson install"):
+        gram(NEW)
+
+
+def test_ctrl_c_ends_the_program_and_scikit_learn_is_optional(seqgram):
+    seqgram.write("sklearn.py", "raise ImportError")
+    stalling = wrapper(seqgram, "echo $$ >pid; head -c 1 \"$3\"; kill -INT $PPID; exec sleep 600")
+    run = subprocess.run(
+        [sys.executable, "-c", "import signal; from seqgram import *\n"
+         "signal.signal(signal.SIGINT, signal.default_int_handler); gram(['a b ' * 99999])"],
+        cwd=seqgram.folder, capture_output=True, timeout=300,
+        env={**os.environ, "SEQGRAM": str(stalling), "PYTHONPATH": str(ROOT / "src/python")})
+    assert run.returncode == -signal.SIGINT, run.stderr
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((seqgram.folder / "pid").read_text()), 0)
+
+
+def test_every_option_of_the_kernel_is_a_keyword(seqgram):
+    section = seqgram("--help").stdout.partition("Kernel:")[2].partition("Input:")[0]
+    options = {name.replace("-", "_") for name in re.findall(r"--([a-z-]+)", section)}
+    assert options - {field.name for field in dataclasses.fields(Kernel)} == {"lambda"}
+
+
+@pytest.mark.parametrize("learner, method", [
+    (SVC, "decision_function"), (KernelRidge, "predict"), (KernelPCA, "transform")])
+def test_a_pipeline_agrees_with_one_on_bigrams(learner, method):
+    ours = clone(make_pipeline(Kernel(decay=0), learner(kernel="precomputed"))).fit(TEXTS, LABELS)
+    theirs = make_pipeline(bigrams(), learner(kernel="linear")).fit(TEXTS, LABELS)
+    ours = pickle.loads(pickle.dumps(ours))
+    numpy.testing.assert_allclose(
+        abs(getattr(ours, method)(NEW)), abs(getattr(theirs, method)(NEW)), atol=1e-6)
+
+
+def test_a_search_finds_the_order_that_tells_the_classes_apart():
+    pipeline = make_pipeline(Kernel(decay=0, normalize=True), SVC(kernel="precomputed"))
+    search = GridSearchCV(pipeline, {"kernel__order": [1, 2]}, cv=2, n_jobs=2)
+    search.fit(pandas.Series(TEXTS[:2] * 6), LABELS)
+    assert search.cv_results_["mean_test_score"].tolist() == [0.5, 1]
+
+
+def test_fit_transform_is_one_square_job(seqgram, monkeypatch):
+    monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, 'case "$*" in *--train*) exit 1; esac')))
+    with pytest.raises(NotFittedError):
+        Kernel().transform(NEW)
+    assert Kernel(order=1).fit_transform(iter(NEW)).tolist() == [[3, 2], [2, 3]]
+
+
+def test_the_version_is_the_programs(seqgram):
+    version = seqgram("--version").stdout.split()[1]
+    assert f'\nversion = "{version}"\n' in (ROOT / "src/python/pyproject.toml").read_text()
