@@ -39,5 +39,6 @@ libraries = [
 
 subdir('src')
 seqgram = executable('seqgram', 'src/main.c', matrix_sources, dependencies: cli, install: true)
+subdir('scripts')
 subdir('man')
 subdir('tests')

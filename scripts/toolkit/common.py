@@ -4,6 +4,7 @@ import argparse
 import fcntl
 import gzip
 import hashlib
+import itertools
 import json
 import os
 import shutil
@@ -14,7 +15,7 @@ import zlib
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
-from typing import Any, BinaryIO, Callable, Iterator, NoReturn, Optional, Sequence
+from typing import Any, BinaryIO, Callable, Iterator, Mapping, NoReturn, Optional, Sequence
 
 ROOT = Path(__file__).resolve().parents[2]
 CHUNK = 1 << 20
@@ -65,7 +66,8 @@ def parser_for(docstring: Optional[str]) -> argparse.ArgumentParser:
 
 def add_seqgram_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seqgram", metavar="PROGRAM",
-                        help="default: $SEQGRAM, then build/seqgram, then seqgram on the PATH")
+                        help="default: $SEQGRAM, then the one beside this program or in the "
+                        "checkout's build/, then the one on the PATH")
 
 
 def positive_integer(text: str) -> int:
@@ -84,6 +86,13 @@ def positive_numbers(text: str) -> list[float]:
     return numbers
 
 
+def as_ranges(numbers: Sequence[int]) -> str:
+    """Rising numbers in the form 1-3,7."""
+    runs = [[number for _, number in run] for _, run in
+            itertools.groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
 def usable_cpus() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -97,7 +106,9 @@ def find_seqgram(named: Optional[str]) -> str:
         if not found:
             raise Failure(f"{named}: no such program; correct --seqgram or $SEQGRAM")
     else:
-        found = shutil.which(str(ROOT / "build/seqgram")) or shutil.which("seqgram")
+        beside = Path(sys.argv[0]).absolute().with_name("seqgram")
+        found = (shutil.which(str(beside)) or shutil.which(str(ROOT / "build/seqgram"))
+                 or shutil.which("seqgram"))
         if not found:
             raise Failure("seqgram is neither in build/ nor on the PATH; "
                           "build it, or name it with --seqgram")
@@ -114,9 +125,9 @@ def describe_exit(command: Sequence[str], status: int, messages: str) -> str:
     return f"{Path(command[0]).name} {how}" + (f": {messages.strip()}" if messages.strip() else "")
 
 
-def output_of(command: Sequence[str]) -> str:
+def output_of(command: Sequence[str], environment: Optional[Mapping[str, str]] = None) -> str:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True,
-                          errors="replace")
+                          errors="replace", env=environment)
     if done.returncode != 0:
         raise Failure(describe_exit(command, done.returncode, done.stderr))
     return done.stdout

@@ -2,6 +2,7 @@
 
 job.json says what is computed. Beside each shard is a receipt with the job's fingerprint, the
 shard's number and its checksum. The receipt is written first, so a shard without one is not ours.
+The columns' norms are computed once, into a settings file that is named after the fingerprint.
 """
 
 import hashlib
@@ -21,6 +22,8 @@ from .common import Failure
 JOB_FILE = "job.json"
 SHARD_NAME = re.compile(r"\d+-of-\d+(\.\w+)?(\.gz)?")
 RECEIPT = ".receipt"
+# The first of as many shards as seqgram allows has one row at most.
+HARDLY_ANY_ROWS = "--shard=1/100000000"
 
 
 def input_checksum(path: Path, above: tuple[Path, ...] = ()) -> str:
@@ -61,6 +64,11 @@ class Job:
 
     def fingerprint(self) -> str:
         return hashlib.sha256(json.dumps(self.identity(), sort_keys=True).encode()).hexdigest()
+
+    def check_seqgram(self) -> None:
+        if common.version_of(self.seqgram) != self.version:
+            raise Failure(f"{self.seqgram}: no longer {self.version}; "
+                          "restore it, or start again in a new folder")
 
     def check_inputs(self) -> None:
         for name, expected in self.inputs.items():
@@ -115,6 +123,7 @@ class Shards:
         count, suffix = self.job.shards, self.job.command.extensions()
         self.paths = {number: folder / f"{number:0{len(str(count))}}-of-{count}{suffix}"
                       for number in range(1, count + 1)}
+        self.settings = folder.absolute() / f"columns-{self.fingerprint[:16]}.settings"
 
     def receipt_path(self, number: int) -> Path:
         return self.folder / (self.paths[number].name + RECEIPT)
@@ -140,10 +149,12 @@ class Shards:
         path, receipt = self.paths[number], receipts.get(number)
         digest = common.checksum(path)
         # Equal shards, such as empty ones, are fine when each has its own receipt.
-        owners = [other.get("shard") for other in (receipt, *receipts.values()) if other
-                  and (other.get("job"), other.get("sha256")) == (self.fingerprint, digest)]
-        if number in owners:
-            return None
+        owners = []
+        for other in (receipt, *receipts.values()):
+            if other and (other.get("job"), other.get("sha256")) == (self.fingerprint, digest):
+                if other.get("shard") == number:
+                    return None
+                owners.append(other.get("shard"))
         if receipt and receipt.get("job") != self.fingerprint:
             return "foreign (made with other options, inputs or number of shards)"
         if owners:
@@ -153,12 +164,44 @@ class Shards:
         return (f"cut, altered or foreign (its {path.stat().st_size} bytes are not the "
                 f"{receipt.get('bytes')} that were written)")
 
+    def lacks_norms(self) -> bool:
+        return self.job.command.can_share_norms() and not self.settings.exists()
+
+    def fit(self) -> None:
+        """Saves the columns' norms for the shards, unless that would change what they compute."""
+        self.job.check_seqgram()
+        self.job.check_inputs()
+        # In the same folder, because the paths in settings start from there.
+        draft = self.settings.with_name(f".{self.settings.name}.{os.getpid()}")
+        try:
+            asked = self.input_layouts(f"--save-settings={draft}")
+            if asked and asked == self.input_layouts(f"--settings={draft}", "--dry-run"):
+                self.job.check_inputs()
+                draft.replace(self.settings)
+            else:
+                common.note("settings would change how the inputs are read, so each shard will "
+                            "compute the columns' norms")
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def input_layouts(self, *options: str) -> list[str]:
+        """Runs seqgram on hardly any rows, and returns what it says of how it reads each INPUT."""
+        job = self.job
+        command = [job.seqgram, *options, HARDLY_ANY_ROWS, "--verbose", f"--output={os.devnull}",
+                   *job.command.words(without=command_line.ONLY_OUTPUT)]
+        done = subprocess.run(command, cwd=job.directory, stdin=subprocess.DEVNULL,
+                              capture_output=True, errors="replace")
+        if done.returncode == 0:
+            return re.findall(": reading with (.*)", done.stderr)[-len(job.command.operands):]
+        if "--dry-run" in options:
+            return []
+        last_message = done.stderr.strip().rpartition("\n")[2]
+        raise Failure(common.describe_exit(command, done.returncode, last_message))
+
     def compute(self, number: int) -> None:
         if number not in self.paths:
             raise Failure(f"there is no shard {number}; this job has {self.job.shards}")
-        if common.version_of(self.job.seqgram) != self.job.version:
-            raise Failure(f"{self.job.seqgram}: no longer {self.job.version}; "
-                          "restore it, or start again in a new folder")
+        self.job.check_seqgram()
         self.job.check_inputs()
         path = self.paths[number]
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=self.folder) as scratch:
@@ -172,6 +215,7 @@ class Shards:
 
     def run_seqgram(self, number: int, output: Path) -> None:
         command = [self.job.seqgram, f"--shard={number}/{self.job.shards}", f"--output={output}",
+                   *([f"--settings={self.settings}"] if self.settings.exists() else []),
                    *self.job.command.words(without={"output"})]
         status = subprocess.call(command, cwd=self.job.directory, stdin=subprocess.DEVNULL)
         if status != 0:

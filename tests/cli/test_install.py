@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
+import sys
 
 import pytest
 
@@ -15,12 +15,18 @@ pytestmark = pytest.mark.skipif(
 
 # These builds test the packaging, so they need not take a minute over the vector code.
 QUICK_BUILD = {"CFLAGS": "-O0 -DNO_TEMPLATES"}
-PAGES = ["man1/seqgram.1", "man5/seqgram-formats.5", "man7/seqgram-kernels.7"]
+PROGRAMS = ["seqgram", "seqgram-shards"]
+PAGES = [*(f"man1/{name}.1" for name in PROGRAMS), "man5/seqgram-formats.5",
+         "man7/seqgram-kernels.7"]
+MODULE_JOB = """import seqgram
+print(seqgram.gram(["cat"], split="chars")[0, 0],
+      seqgram.Kernel(split="chars").fit(["cat"]).transform(["car"])[0, 0])"""
 
 
 def run(*command, cwd, **keywords):
     # Inside a git hook, these variables would point git at the developer's own repository.
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env.pop("SEQGRAM", None)
     env.update(GIT_CONFIG_GLOBAL=os.devnull, **keywords.pop("env", {}))
     result = subprocess.run(
         command, cwd=cwd, env=env, capture_output=True, text=True, timeout=1800, **keywords)
@@ -44,17 +50,27 @@ def clone(tmp_path):
     return tmp_path / "clone"
 
 
-def check_installation(source, tmp_path):
-    """Installs the build in `source`, deletes `source`, and uses what was installed."""
+def check_installation(source, tmp_path, requirement):
+    """Installs the build in `source` and the module, deletes `source`, and uses them."""
     run("meson", "install", "-C", "build", "--destdir", tmp_path / "root", cwd=source)
+    run(sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation",
+        "--no-cache-dir", "--no-compile", "--target", tmp_path / "site", requirement, cwd=source)
     shutil.rmtree(source)
     prefix = tmp_path / "root/usr/local"
-    installed = {path.relative_to(prefix) for path in prefix.rglob("*") if path.is_file()}
-    completion = Path("share/bash-completion/completions/seqgram")
-    assert installed == {Path("bin/seqgram"), completion, *(Path("share/man", p) for p in PAGES)}
+    installed = {str(path.relative_to(prefix)) for path in prefix.rglob("*") if path.is_file()}
+    completion = "share/bash-completion/completions/seqgram"
+    assert {name for name in installed if not name.startswith("share/seqgram/")} == {
+        completion, *(f"bin/{name}" for name in PROGRAMS), *(f"share/man/{p}" for p in PAGES)}
 
-    matrix = run(prefix / "bin/seqgram", "--split=chars", input="cat\ncar\n", cwd=tmp_path)
-    assert matrix == "2.25\t1\n1\t2.25\n"
+    (tmp_path / "words").write_text("cat\ncar\n")
+    matrix = "2.25\t1\n1\t2.25\n"
+    assert run(prefix / "bin/seqgram", "--split=chars", "words", cwd=tmp_path) == matrix
+    run(prefix / "bin/seqgram-shards", "run", "--shards=2", "parts", "--", "--split=chars",
+        "-o", "joined", "words", cwd=tmp_path)
+    assert (tmp_path / "joined").read_text() == matrix
+    assert (tmp_path / "site/seqgram/py.typed").exists()
+    assert run(sys.executable, "-c", MODULE_JOB, cwd=tmp_path, env={
+        "PATH": str(prefix / "bin"), "PYTHONPATH": str(tmp_path / "site")}) == "2.25 1.0\n"
     for page in PAGES:
         assert "seqgram" in run("mandoc", "-Tascii", prefix / "share/man" / page, cwd=tmp_path)
     run("bash", "-ec", 'source "$0"; complete -p seqgram', prefix / completion, cwd=tmp_path)
@@ -67,7 +83,9 @@ def test_a_clone_installs_without_the_test_tools(clone, tmp_path):
     run("meson", "setup", "build", "--buildtype=plain", "--native-file", tmp_path / "no-check.ini",
         cwd=clone, env={**QUICK_BUILD, "PYTHONPATH": str(tmp_path)})
     assert run("meson", "introspect", "--tests", "build", cwd=clone).strip() == "[]"
-    check_installation(clone, tmp_path)
+    for module in ("pytest", "numpy"):
+        (tmp_path / f"{module}.py").unlink()
+    check_installation(clone, tmp_path, f"git+{clone.as_uri()}#subdirectory=src/python")
 
 
 def test_an_archive_runs_the_demo_and_installs(clone, tmp_path):
@@ -82,4 +100,4 @@ def test_an_archive_runs_the_demo_and_installs(clone, tmp_path):
     # Guessing gets 66 of 100 right less than once in 1,000 tries.
     assert int(re.search(r"Accuracy = \S+ \((\d+)/100\)", demo)[1]) >= 66
     assert " -O3 " in (source / "build/compile_commands.json").read_text()
-    check_installation(source, tmp_path)
+    check_installation(source, tmp_path, "./src/python")

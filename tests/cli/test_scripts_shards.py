@@ -80,6 +80,29 @@ def test_only_a_killed_shard_is_rerun(seqgram):
     assert (seqgram.folder / "out").read_bytes() == whole(seqgram, "in.txt")
 
 
+@pytest.mark.parametrize("options, shared", [
+    (["-Flibsvm", "--file-labels=x,y", "in.txt", "rows.txt"], True),
+    (["-Fcsv", "--train=in.txt", "rows.txt"], True),
+    (["--nearest=2", "in.txt"], False)])
+def test_shards_share_the_norms_of_the_columns(seqgram, options, shared):
+    seqgram.write("rows.txt", "the cat sat\nthe cat sat on\n")
+    logging = wrapper(seqgram, 'echo "$@" >>started')
+    done = run(seqgram, "-N", *options, "-o", "out", count=2, options=[f"--seqgram={logging}"])
+    started = re.findall("^--shard=.*", (seqgram.folder / "started").read_text(), re.M)
+    assert ["--settings=" in line for line in started] == [shared] * 2
+    assert "computed again" not in done.stderr
+    assert (seqgram.folder / "out").read_bytes() == whole(seqgram, "-N", *options)
+
+
+def test_norms_are_not_shared_if_an_input_would_read_otherwise(seqgram):
+    job = ["-N", "-n1", seqgram.write("a.tsv", "x\tred fox\ny\tred owl\n"),
+           seqgram.write("b.tsv", "x\tblue fox\n")]
+    misreading = wrapper(seqgram, 'case $1 in --settings=*) set -- -i lines "$@"; esac')
+    done = run(seqgram, *job, "-o", "out", count=2, options=[f"--seqgram={misreading}"])
+    assert "each shard will compute" in done.stderr
+    assert (seqgram.folder / "out").read_bytes() == whole(seqgram, *job)
+
+
 def test_a_mistyped_job_can_be_corrected(seqgram):
     run(seqgram, "-k", "factoid", "-o", "out", "in.txt", status=1)
     run(seqgram, "-o", "out", "in.txt")
