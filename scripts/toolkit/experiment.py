@@ -8,6 +8,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Sequence
 
@@ -51,6 +52,9 @@ def add_options(parser: argparse.ArgumentParser, costs: str, folds: int) -> None
     parser.add_argument("--jobs", type=common.positive_integer, metavar="N",
                         default=min(4, common.usable_cpus()),
                         help="trials at once, each holding a matrix (default: %(default)s)")
+    parser.add_argument("--in-memory", action="store_true",
+                        help="train the final models in scikit-learn's LIBSVM too, which saves "
+                        "the time that svm-train spends reading text")
     common.add_seqgram_option(parser)
 
 
@@ -64,8 +68,9 @@ class Experiment:
         if len(test.labels) < 2:
             raise Failure("the test set needs at least two documents")
         self.seqgram = common.find_seqgram(arguments.seqgram)
-        common.require_program("svm-train", "libsvm-tools")
-        common.require_program("svm-predict", "libsvm-tools")
+        if not arguments.in_memory:
+            common.require_program("svm-train", "libsvm-tools")
+            common.require_program("svm-predict", "libsvm-tools")
         tuning.require_scikit_learn()
         self.arguments = arguments
         self.folder: Path = arguments.work.absolute()
@@ -75,18 +80,25 @@ class Experiment:
         self.stopping = threading.Event()
         self.warnings: set[str] = set()
 
-    def run(self, trials: Sequence[Trial]) -> dict[str, Result]:
+    def run(self, trials: Sequence[Trial], only: Sequence[str] = ("*",)) -> dict[str, Result]:
+        """Runs the trials whose names match a pattern, and returns every result so far."""
+        for pattern in only:
+            if not any(fnmatchcase(trial.name, pattern) for trial in trials):
+                raise Failure(f"no trial matches {pattern!r}; they have names like "
+                              f"{trials[0].name} and {trials[-1].name}")
         with common.exclusive_folder(self.folder, "settings.json"):
             self.claim_folder(trials)
             scratch = self.folder / "matrices"
             shutil.rmtree(scratch, ignore_errors=True)
-            pending = [trial for trial in trials if not self.result_path(trial).exists()]
+            pending = [trial for trial in trials if not self.result_path(trial).exists()
+                       and any(fnmatchcase(trial.name, pattern) for pattern in only)]
             common.note(f"{len(pending)} of {len(trials)} trials to run")
             try:
                 self.run_pending(pending)
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
-            return {trial.name: self.load(trial) for trial in trials}
+            return {trial.name: self.load(trial) for trial in trials
+                    if self.result_path(trial).exists()}
 
     def publish(self, report: str) -> None:
         common.write_text(self.folder / "tables.md", report + "\n")
@@ -148,25 +160,36 @@ class Experiment:
         start = time.monotonic()
         scratch = self.folder / "matrices" / trial.name
         scratch.mkdir(parents=True)
-        validation = [self.cross_validate(options, scratch) for options in trial.candidates]
+        matrix = scratch / "train.npy"
+        validation = [self.cross_validate(options, matrix) for options in trial.candidates]
         choices = [(place, cost) for place, scores in enumerate(validation) for cost in scores]
         candidate, cost = max(choices, key=lambda choice: validation[choice[0]][choice[1]])
-        predictions = self.predict(trial.candidates[candidate], cost, scratch)
+        options = trial.candidates[candidate]
+        if self.arguments.in_memory:
+            if options != trial.candidates[-1]:
+                self.compute(options, matrix, "train.txt")
+            self.compute(options, scratch / "test.npy", "--train=train.txt", "test.txt")
+            predictions = tuning.predict(matrix, self.train.labels, float(cost),
+                                         scratch / "test.npy")
+        else:
+            matrix.unlink()
+            predictions = self.predict(options, cost, scratch)
+        if len(predictions) != len(self.test.labels):
+            raise Failure(f"LIBSVM gave {len(predictions)} predictions for "
+                          f"{len(self.test.labels)} documents; check that the disk has room")
         result = Result(candidate, float(cost), validation, predictions)
         common.write_json(self.result_path(trial), asdict(result))
         shutil.rmtree(scratch)
         return (f"{trial.name}: C = {cost}, {validation[candidate][cost]:.1%} in "
                 f"cross-validation, {time.monotonic() - start:.0f} s")
 
-    def cross_validate(self, options: Options, scratch: Path) -> dict[str, float]:
-        matrix = scratch / "train.npy"
+    def cross_validate(self, options: Options, matrix: Path) -> dict[str, float]:
         self.compute(options, matrix, "train.txt")
         labels = self.train.labels
         right = dict.fromkeys(self.arguments.costs, 0)
         for cost, count in tuning.held_out_hits(matrix, labels, self.fold_of, list(right)):
             self.check_stopping()
             right[cost] += count
-        matrix.unlink()
         return {f"{cost:g}": count / len(labels) for cost, count in right.items()}
 
     def predict(self, options: Options, cost: str, scratch: Path) -> list[int]:
@@ -175,11 +198,7 @@ class Experiment:
         self.call("svm-train", "-q", "-t", "4", "-c", cost, str(matrix), str(model))
         self.compute(options, matrix, "--train=train.txt", "test.txt")
         self.call("svm-predict", "-q", str(matrix), str(model), str(output))
-        predictions = [int(float(label)) for label in output.read_text().split()]
-        if len(predictions) != len(self.test.labels):
-            raise Failure(f"svm-predict gave {len(predictions)} predictions for "
-                          f"{len(self.test.labels)} documents; check that the disk has room")
-        return predictions
+        return [int(float(label)) for label in output.read_text().split()]
 
     def compute(self, options: Options, output: Path, *inputs: str) -> None:
         threads = max(1, common.usable_cpus() // self.arguments.jobs)

@@ -46,3 +46,11 @@ def held_out_hits(matrix: Path, labels: Sequence[int], fold_of: Sequence[int],
         for cost in costs:
             model = SVC(kernel="precomputed", C=cost).fit(training, classes[kept])
             yield cost, int((model.predict(testing) == classes[held]).sum())
+
+
+def predict(training: Path, labels: Sequence[int], cost: float, testing: Path) -> list[int]:
+    import numpy
+    from sklearn.svm import SVC
+
+    model = SVC(kernel="precomputed", C=cost).fit(numpy.load(training, mmap_mode="r"), labels)
+    return [int(label) for label in model.predict(numpy.load(testing, mmap_mode="r"))]

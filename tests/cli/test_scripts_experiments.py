@@ -63,6 +63,18 @@ def test_paper_tables_quick_mode(seqgram):
     assert "other settings (seed, data)" in refused.stderr
 
 
+def test_paper_tables_with_universal_tags_in_memory(seqgram):
+    job = ["paper-tables", "--quick", "--tag-set=universal", "--only=factored-1-1-2"]
+    rows = table_rows(script(seqgram, *job, "--work=work", "--in-memory").stdout)
+    assert [row[0] for row in rows if "±" in "".join(row)] == ["1, 1, 2"]
+    tokens = (seqgram.folder / "work/train.txt").read_text()
+    assert "\tthe\tDET\n" in tokens and "\tbe\tVERB\n" in tokens and "\tNN" not in tokens
+    in_memory = result(seqgram, "factored-1-1-2")
+    (seqgram.folder / "work/results/factored-1-1-2.json").unlink()
+    script(seqgram, *job, "--work=work")
+    assert result(seqgram, "factored-1-1-2") == in_memory
+
+
 @pytest.mark.parametrize("content, message", [
     ("just\ttwo\n", "corpus:1: expected a form, a lemma and a tag"),
     ("a\ta\tX\n" * 12, "1 usable distinct sentences"),
@@ -87,6 +99,14 @@ def test_phrases_win_where_only_order_matters(seqgram):
     _, words, phrases = table_rows(script(seqgram, "phrase-experiment", *SMALL).stdout)
     assert (words[3].split()[0], words[5].split()[0]) == ("50.0", "33.3")
     assert (phrases[3], phrases[4].split()[0]) == ("100.0 ± 0.0", "+50.0")
+
+
+def test_tf_idf_reaches_every_kernel(seqgram):
+    write_pairs(seqgram)
+    script(seqgram, "phrase-experiment", *SMALL, "--tf-idf", "--in-memory")
+    kernels = json.loads((seqgram.folder / "work/settings.json").read_text())["kernels"]
+    assert ["--tf-idf" in each for trial in kernels.values() for each in trial] == [True] * 3
+    assert result(seqgram, "words:2")["predictions"] == [1, 2] * 4
 
 
 def test_the_test_set_tunes_nothing(seqgram):

@@ -10,7 +10,7 @@ from scipy import stats
 from sklearn import metrics
 
 from scripting import script
-from toolkit import scores, tagged, tuning, word_order
+from toolkit import scores, tagged, tuning, universal_tags, word_order
 from toolkit.common import Failure
 
 SCRIPTS = ["paper-tables", "phrase-experiment", "shards", "bench"]
@@ -28,7 +28,16 @@ def sentence(words):
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_help_has_examples(seqgram, name):
-    assert f"  scripts/{name} " in script(seqgram, name, "--help").stdout
+    examples = script(seqgram, name, "--help").stdout.partition("\nexamples:\n")[2]
+    assert f"{name} " in examples.splitlines()[0]
+
+
+def test_penn_tags_merge_into_twelve_classes():
+    tags = "NNP MD JJS WRB WP$ EX IN CD CC TO UH -LRB- ``".split()
+    assert list(map(universal_tags.universal_class, tags)) == (
+        "NOUN VERB ADJ ADV PRON DET ADP NUM CONJ PRT X . .".split())
+    with pytest.raises(Failure, match="'VVFIN' is not a Penn Treebank tag"):
+        universal_tags.universal_class("VVFIN")
 
 
 def test_scores_agree_with_scikit_learn():
