@@ -77,14 +77,16 @@ def check_installation(source, tmp_path, requirement):
 
 
 def test_a_clone_installs_without_the_test_tools(clone, tmp_path):
+    masks = tmp_path / "masks"
+    masks.mkdir()
     for module in ("pytest", "numpy"):
-        (tmp_path / f"{module}.py").write_text("raise ImportError")
-    (tmp_path / "no-check.ini").write_text("[binaries]\npkgconfig = 'false'\ncmake = 'false'\n")
-    run("meson", "setup", "build", "--buildtype=plain", "--native-file", tmp_path / "no-check.ini",
-        cwd=clone, env={**QUICK_BUILD, "PYTHONPATH": str(tmp_path)})
+        (masks / f"{module}.py").write_text("raise ImportError")
+    # pkg-config skips a package that requires a missing one.
+    (masks / "check.pc").write_text("Name: x\nDescription: x\nVersion: 0\nRequires: absent\n")
+    (masks / "tools.ini").write_text("[binaries]\ncmake = 'false'\n")
+    run("meson", "setup", "build", "--buildtype=plain", "--native-file", masks / "tools.ini",
+        cwd=clone, env={**QUICK_BUILD, "PYTHONPATH": str(masks), "PKG_CONFIG_PATH": str(masks)})
     assert run("meson", "introspect", "--tests", "build", cwd=clone).strip() == "[]"
-    for module in ("pytest", "numpy"):
-        (tmp_path / f"{module}.py").unlink()
     check_installation(clone, tmp_path, f"git+{clone.as_uri()}#subdirectory=src/python")
 
 
