@@ -8,7 +8,18 @@
 
 #include <string.h>
 
-enum { HELD_LEVELS = 4 };
+enum { HELD_LEVELS = 7 };
+
+TEMPLATE double query(const Tiers *run, const size_t *cells, const double *decay, size_t level,
+                      size_t tiers) {
+    if (!level)
+        return 0;
+    double sum = run->cells[cells[0] + (level - 1) * TIER_RADIX];
+    UNROLL
+    for (size_t t = 1; t < tiers; t++)
+        sum += run->cells[cells[t] + (level - 1) * TIER_RADIX] * decay[t];
+    return sum;
+}
 
 TEMPLATE void run_match(const Tiers *run, const uint32_t *match, const double *entering, double up,
                         double down, double growth, size_t levels, size_t tiers) {
@@ -31,17 +42,18 @@ TEMPLATE void run_match(const Tiers *run, const uint32_t *match, const double *e
             spread[t][v] =
                 load(steps + v * LANES) * (t < FINE_TIERS ? 1 : run->decay[~position & within]);
     }
+    /* Loads are not held up by stores if they all come first. */
+    double endings[HELD_LEVELS + 1];
+    size_t held = levels <= HELD_LEVELS ? levels + 1 : 0;
+    UNROLL
+    for (size_t above = 0; above < held; above++)
+        endings[above] = entering[above] + growth * query(run, cells, decay, levels - above, tiers);
     UNROLL
     for (size_t above = 0; above < levels + 1; above++) {
         size_t k = levels - above;
-        double ending = levels <= HELD_LEVELS ? entering[above] : run->levels[above + 1] * up;
-        if (k) {
-            double sum = run->cells[cells[0] + (k - 1) * TIER_RADIX];
-            UNROLL
-            for (size_t t = 1; t < tiers; t++)
-                sum += run->cells[cells[t] + (k - 1) * TIER_RADIX] * decay[t];
-            ending += sum * growth;
-        }
+        double ending = levels <= HELD_LEVELS ? endings[above]
+                                              : run->levels[above + 1] * up +
+                                                    growth * query(run, cells, decay, k, tiers);
         if (!above) {
             run->subtotals[match[tiers + 1]] += ending * down;
             continue;
@@ -114,6 +126,12 @@ void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length)
         run_any_tiers(tiers, column, length, 3);
     else if (tiers->order == 5)
         run_any_tiers(tiers, column, length, 4);
+    else if (tiers->order == 6)
+        run_any_tiers(tiers, column, length, 5);
+    else if (tiers->order == 7)
+        run_any_tiers(tiers, column, length, 6);
+    else if (tiers->order == 8)
+        run_any_tiers(tiers, column, length, 7);
     else
         run_any_tiers(tiers, column, length, tiers->order - 1);
 }
