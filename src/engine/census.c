@@ -7,6 +7,8 @@ enum { SAMPLE_SHARE = 48, FEWEST_SAMPLED = 8 };
 
 /* Repeated prefixes make real text up to about this many times cheaper than the bound. */
 static double bound_slack(const Alphabet *alphabet) {
+    if (alphabet->term->kind == TERM_KMER)
+        return 1;
     return alphabet->size < 1000 ? 30 : 4;
 }
 

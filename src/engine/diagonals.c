@@ -28,13 +28,13 @@ typedef struct {
     uint64_t *planes, *ends;
     uint32_t *row, *owners; /* by piece: its column in the tile */
     size_t piece_count;
-} Scratch;
+} DiagonalScratch;
 
 /* A last letter, which no piece has, stands for the symbols that match nothing. */
-static Scratch lay_out(const Problem *problem, Arena *arena) {
+static DiagonalScratch lay_out(const Problem *problem, Arena *arena) {
     const Term *term = problem->term;
     size_t lanes = problem->vector->lanes, line = (MOST_PIECE_RUNS + term->order) * lanes;
-    Scratch scratch = {
+    DiagonalScratch scratch = {
         .problem = problem,
         .planes = TAKE(arena, uint64_t, (term->factors[0]->vocabulary.count + 1) * line),
         .ends = TAKE(arena, uint64_t, line),
@@ -73,18 +73,18 @@ static size_t choose_piece_runs(const Problem *problem, Span columns) {
     return low;
 }
 
-static size_t line_size(const Scratch *scratch) {
+static size_t line_size(const DiagonalScratch *scratch) {
     return (scratch->block.positions + 1) * scratch->problem->vector->lanes;
 }
 
-static void start_block(Scratch *scratch) {
+static void start_block(DiagonalScratch *scratch) {
     size_t letters = scratch->problem->term->factors[0]->vocabulary.count + 1;
     memset(scratch->planes, 0, letters * line_size(scratch) * sizeof *scratch->planes);
     memset(scratch->ends, 0, line_size(scratch) * sizeof *scratch->ends);
     scratch->piece_count = 0;
 }
 
-static void add_piece(Scratch *scratch, Span tokens, size_t owner) {
+static void add_piece(DiagonalScratch *scratch, Span tokens, size_t owner) {
     const Term *term = scratch->problem->term;
     const Symbol *symbols = term->factors[0]->symbols + tokens.begin;
     size_t lanes = scratch->problem->vector->lanes, line = line_size(scratch);
@@ -99,7 +99,7 @@ static void add_piece(Scratch *scratch, Span tokens, size_t owner) {
 
 /* Tally k counts the pairs with at least k more matches than a mask keeps. The k-th adds
  * C(kept + k, kept) - C(kept + k - 1, kept) masks. */
-static void take_tallies(const Scratch *scratch, double *out) {
+static void take_tallies(const DiagonalScratch *scratch, double *out) {
     const Term *term = scratch->problem->term;
     size_t lanes = scratch->problem->vector->lanes, kept = term->order - term->mismatches;
     uint64_t *tally = scratch->block.tallies;
@@ -114,7 +114,7 @@ static void take_tallies(const Scratch *scratch, double *out) {
     }
 }
 
-static void add_row(Scratch *scratch, size_t row, double *out) {
+static void add_row(DiagonalScratch *scratch, size_t row, double *out) {
     const Term *term = scratch->problem->term;
     const Factor *factor = term->factors[0];
     Span tokens = term->corpus->documents[row].tokens;
@@ -133,12 +133,12 @@ static void add_row(Scratch *scratch, size_t row, double *out) {
     }
 }
 
-static void add_block(Scratch *scratch, Tile tile) {
+static void add_block(DiagonalScratch *scratch, Tile tile) {
     for (size_t r = 0; scratch->piece_count && r < span_size(tile.rows); r++)
         add_row(scratch, tile.rows.begin + r, tile.values + r * tile.stride);
 }
 
-static void add_rows(Scratch *scratch, Tile tile) {
+static void add_rows(DiagonalScratch *scratch, Tile tile) {
     const Term *term = scratch->problem->term;
     size_t runs = choose_piece_runs(scratch->problem, tile.columns);
     scratch->block.positions = runs + term->order - 1;
@@ -160,14 +160,14 @@ static void add_rows(Scratch *scratch, Tile tile) {
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     (void)shared;
-    Scratch scratch = lay_out(problem, &arena);
+    DiagonalScratch scratch = lay_out(problem, &arena);
     add_rows(&scratch, tile);
 }
 
 static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     (void)shared;
-    Scratch scratch = lay_out(problem, &arena);
+    DiagonalScratch scratch = lay_out(problem, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(&scratch, self_tile(document, selves++));
     return true;

@@ -41,7 +41,8 @@ typedef struct {
     bool whole_rows;                   /* it slows down if tiles split rows */
     size_t pass_rows;                  /* that one opening is sure to take; 0 for all */
     double passes;                     /* over the columns, if it has to work in parts */
-    char reason[96];                   /* the counts behind the times */
+    double selves_seconds; /* more, if opening a square can give its self-kernels too; else 0 */
+    char reason[96];       /* the counts behind the times */
 } Cost;
 
 typedef struct {
@@ -52,6 +53,9 @@ typedef struct {
     bool first;      /* of the passes */
     Progress *progress;
     void *shared; /* set by the opening; before it, NULL or what the last one left in this room */
+    /* NULL, or zeros for the rows' self-kernels. The opening makes it NULL if it cannot give them.
+     */
+    double *selves;
     bool cramped; /* set by an opening that failed for want of room */
 } Opening;
 

@@ -277,7 +277,8 @@ static bool open_index(Problem *problem, Opening *opening, Error *error) {
     opening->cramped = !indexer;
     if (!indexer)
         return false;
-    IndexOrder order = {.room = indexer->room, .threads = opening->threads};
+    IndexOrder order = {
+        .room = indexer->room, .threads = opening->threads, .selves = opening->selves};
     size_t bytes = SIZE_MAX;
     /* Once one pass has been in parts, so are the rest. */
     bool whole = opening->cost->passes == 0 && opening->first;
@@ -285,6 +286,7 @@ static bool open_index(Problem *problem, Opening *opening, Error *error) {
     if (whole && make_order(indexer, problem, problem->batches > 1, &order) &&
         !index_build(&order, &indexer->index, &bytes, error))
         return false;
+    opening->selves = bytes != SIZE_MAX ? opening->selves : NULL;
     return bytes != SIZE_MAX || open_in_parts(indexer, problem, opening, error);
 }
 

@@ -72,6 +72,7 @@ typedef struct {
     IndexShares shares;
     Arena room;
     size_t threads;
+    double *selves; /* NULL, or for every column of a square, to be set if the index fits */
     IndexDrain *drain;
     void *context;
 } IndexOrder;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sum.h"
 #include "engine/statistics.h"
 
 #include <pthread.h>
@@ -26,6 +27,10 @@ typedef struct {
     Link link;
 } RowLink;
 
+typedef struct {
+    double sum, lost;
+} SelfSum;
+
 typedef struct Build Build;
 
 typedef struct {
@@ -36,6 +41,7 @@ typedef struct {
     DenseFeature *dense;
     size_t posting_count, link_count, dense_count;
     size_t panel_bytes; /* that the dense features will take */
+    SelfSum *selves;
     Segment **tail;
     Error *error;
 } Builder;
@@ -49,6 +55,7 @@ struct Build {
     size_t batch_count;
     Span batches[MAX_BATCHES];
     Segment *batch_segments[MAX_BATCHES];
+    SelfSum *batch_selves; /* [batch][column], or NULL */
     Builder builders[MAX_BATCHES];
 
     pthread_mutex_t lock; /* over the rest */
@@ -219,7 +226,7 @@ static bool add_feature(Builder *builder, const Posting *postings, size_t count,
     return true;
 }
 
-/* The diagonal is filled from the self-kernels, so a prefix of one document leads nowhere. */
+/* The diagonal is filled from the self-kernels, so only they need a prefix of one document. */
 static bool add_family(void *context, const Family *family) {
     Builder *builder = context;
     const Build *build = builder->build;
@@ -228,14 +235,20 @@ static bool add_family(void *context, const Family *family) {
         Child *child = &family->children[c];
         const Posting *postings = family->postings + child->first;
         size_t count = child->end - child->first;
-        child->skip = count < 2;
-        if (child->skip)
+        double weight = level * child->weight;
+        for (size_t i = 0; builder->selves && weight != 0 && i < count; i++) {
+            SelfSum *self = &builder->selves[postings[i].document];
+            self->sum = sum_carefully(self->sum, weight * postings[i].value * postings[i].value,
+                                      &self->lost);
+        }
+        child->skip = count < 2 && !builder->selves;
+        if (count < 2)
             continue;
         Span rows = postings_within(postings, (Span){0, count}, build->rows);
         size_t columns = postings_search(postings, 0, count, build->column_count);
         child->skip = !span_size(rows) || !columns;
-        if (!child->skip && level != 0 && child->weight != 0 &&
-            !add_feature(builder, postings, count, columns, rows, level * child->weight))
+        if (!child->skip && weight != 0 &&
+            !add_feature(builder, postings, count, columns, rows, weight))
             return false;
     }
     return true;
@@ -247,6 +260,8 @@ static bool build_batch(void *context, size_t worker, size_t batch, Error *error
     const Woods *woods = build->order->woods;
     builder->tail = &build->batch_segments[batch];
     builder->error = error;
+    builder->selves =
+        build->batch_selves ? build->batch_selves + batch * build->column_count : NULL;
     if (builder->walker &&
         walk_letters(builder->walker, &woods->forest, woods->groves, woods->grove_count,
                      build->batches[batch], add_family, builder) == WALK_DONE &&
@@ -292,8 +307,16 @@ bool index_build(const IndexOrder *order, Index *index, size_t *bytes, Error *er
     build.batch_count = grove_cut_letters(
         grove, order->letters, order->drain ? 1 : smaller(batches, MAX_BATCHES), build.batches);
     empty_store(&build);
+    if (order->selves)
+        build.batch_selves =
+            TAKE_ZEROED(&build.store, SelfSum, build.batch_count * build.column_count);
+    *bytes = SIZE_MAX;
+    if (arena_overdrawn(&build.store))
+        return true;
     bool ok =
         parallel_for(lay_out_crew(&build, crew), build.batch_count, build_batch, &build, error);
+    for (size_t i = 0; ok && order->selves && i < build.batch_count * build.column_count; i++)
+        order->selves[i % build.column_count] += build.batch_selves[i].sum;
     *bytes = build.cramped ? SIZE_MAX : build.store.used + build.panel_bytes;
     return build.cramped || (ok && gather(&build, index, error));
 }

@@ -8,10 +8,11 @@
 #include <stdio.h>
 
 /* In cycles. */
-#define STEP 24.0
+#define STEP 30.0
 #define KEPT_VALUE 30.0
+#define SQUARE 6.0
 #define LINK 50.0
-#define OWN_STEP 22.0
+#define OWN_STEP 26.0
 
 /* Listing more than this for one document would take hours. */
 #define MOST_FEATURES 1e12
@@ -173,6 +174,10 @@ static void estimate_tiles(Model *model, Cost *cost) {
         estimate_parts(model, cost);
         return;
     }
+    double unshared = 1 - census_shared_steps(model->census, model->row_count);
+    if (span_equal(problem->rows, problem->columns) && 4 * all.index_bytes < store)
+        cost->selves_seconds =
+            (unshared * model->rows.steps * STEP + model->rows.values * SQUARE + 1) * CYCLE;
     cost->likely_bytes = all.woods_bytes + builder + all.index_bytes;
     cost->open_seconds = (all.plant_cycles / (double)problem->batches + all.walk_cycles) * CYCLE;
     cost->tile_seconds = (problem_pairs(problem) * model->pair_cycles + all.link_cycles) * CYCLE;
@@ -190,7 +195,7 @@ static void estimate_selves(const Model *model, Cost *cost) {
 
 bool index_estimate(const Problem *given, double rival_seconds, Cost *cost, Error *error) {
     /* Sampling may cost a small share of the job that it might speed up. */
-    double step_budget = fmin(0.04 * rival_seconds, 0.3) / (1.5 * STEP * CYCLE);
+    double step_budget = fmin(0.04 * rival_seconds, 0.3) / (2.5 * STEP * CYCLE);
     if (!choose_walk(given))
         return FAIL_MEMORY(error);
     Problem walked = *given, *problem = &walked;

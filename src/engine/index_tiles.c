@@ -14,16 +14,17 @@ typedef struct {
     double *sums;
     size_t *cursors;
     double *subtotals;
-} Scratch;
+} ProductScratch;
 
-static Scratch lay_out(const Problem *problem, Arena *arena) {
+static ProductScratch lay_out(const Problem *problem, Arena *arena) {
     size_t width = PANEL_VECTORS * problem->vector->lanes;
-    return (Scratch){arena_take(arena, MAX_TILE_ROWS, width * sizeof(double)),
-                     TAKE(arena, size_t, MAX_TILE_ROWS),
-                     TAKE(arena, double, span_size(problem->columns))};
+    return (ProductScratch){arena_take(arena, MAX_TILE_ROWS, width * sizeof(double)),
+                            TAKE(arena, size_t, MAX_TILE_ROWS),
+                            TAKE(arena, double, span_size(problem->columns))};
 }
 
-static void add_dense(const Problem *problem, const Index *index, Tile tile, Scratch scratch) {
+static void add_dense(const Problem *problem, const Index *index, Tile tile,
+                      ProductScratch scratch) {
     size_t width = index->panel_width, count = index->dense_count;
     size_t begin = tile.columns.begin - problem->columns.begin,
            end = begin + span_size(tile.columns);
@@ -89,7 +90,7 @@ size_t index_tile_bytes(const Problem *problem) {
 
 void index_add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     const Index *index = shared;
-    Scratch scratch = lay_out(problem, &arena);
+    ProductScratch scratch = lay_out(problem, &arena);
     if (index->dense_count)
         add_dense(problem, index, tile, scratch);
     add_sparse(problem, index, tile, scratch.subtotals);

@@ -27,9 +27,9 @@ typedef struct {
     const BoxBlock *blocks;
     bool rows;
     Arena scratch;
-} Filling;
+} PanelFilling;
 
-static const BoxSide *side_of(const Filling *filling, const BoxBlock *block) {
+static const BoxSide *side_of(const PanelFilling *filling, const BoxBlock *block) {
     return filling->rows ? &block->rows : &block->columns;
 }
 
@@ -54,7 +54,7 @@ static void fill_group(const Problem *problem, const StringBox *box, const BoxSi
 
 static bool fill_task(void *context, size_t worker, size_t task, Error *error) {
     (void)error;
-    const Filling *filling = context;
+    const PanelFilling *filling = context;
     size_t width = filling->problem->vector->product_width;
     const BoxBlock *block = filling->blocks;
     const BoxSide *side = side_of(filling, block);
@@ -78,7 +78,7 @@ static bool fill_task(void *context, size_t worker, size_t task, Error *error) {
 
 bool blocks_fill(const Problem *problem, const BoxBlock *blocks, bool rows, size_t threads,
                  Arena scratch, Error *error) {
-    Filling filling = {problem, blocks, rows, scratch};
+    PanelFilling filling = {problem, blocks, rows, scratch};
     size_t tasks = 0;
     for (const BoxBlock *block = blocks; block; block = block->next) {
         const BoxSide *side = side_of(&filling, block);

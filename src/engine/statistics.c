@@ -94,17 +94,17 @@ bool choose_walk(const Problem *problem) {
     if (statistics->walked.corpus)
         return true;
     statistics->walked = *term;
-    bool ok = true;
+    bool ok = true, phrases = term->kind == TERM_PHRASE;
     for (size_t d = 0; ok && d < term->factor_count; d++) {
         size_t count = term->factors[d]->vocabulary.count;
         SymbolUse *uses =
             count_uses(term, term->factors[d], (Span){0, term->corpus->document_count}, IN_TOKENS);
-        ok = uses && (term->kind != TERM_PHRASE || rank_symbols(statistics, uses, count));
+        ok = uses && (!phrases || rank_symbols(statistics, uses, count));
         for (size_t symbol = 0; ok && symbol < count; symbol++)
             statistics->commonest =
                 fmax(statistics->commonest,
                      (double)uses[symbol].units / (double)term->corpus->token_count);
-        if (ok && term->kind == TERM_PHRASE)
+        if (ok && phrases)
             weigh_repeats(&statistics->walked, uses);
         free(uses);
     }

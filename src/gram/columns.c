@@ -82,11 +82,11 @@ bool columns_refresh(Columns *columns, Error *error) {
     return true;
 }
 
-bool columns_find_norms(Columns *columns, const Plan *plan, Error *error) {
+bool columns_find_norms(Columns *columns, const Plan *plan, const OpenTerm *opened, Error *error) {
     const Kernel *kernel = &columns->kernel;
     size_t count = span_size(columns->job.columns), parts = kernel->part_count;
     Wide *selves = allocate(count, parts * sizeof *selves);
-    columns->fitted = selves ? selves_compute(plan, selves, error) : FAIL_MEMORY(error);
+    columns->fitted = selves ? selves_compute(plan, opened, selves, error) : FAIL_MEMORY(error);
     for (size_t i = 0; columns->fitted && i < count; i++)
         for (size_t p = 0; p < parts; p++)
             columns->norms[i * columns->norm_count + kernel->parts[p].norm] =
@@ -101,7 +101,7 @@ bool columns_fit(Columns *columns, Error *error) {
     Outlook outlook = {0};
     bool ok = columns_refresh(columns, error) &&
               outlook_make(&outlook, columns, (Span){0, 0}, true, error) &&
-              columns_find_norms(columns, &outlook.norms, error);
+              columns_find_norms(columns, &outlook.norms, NULL, error);
     outlook_free(&outlook);
     return ok;
 }

@@ -10,10 +10,10 @@
 
 typedef struct {
     _Alignas(CACHE_LINE) Dictionary dictionary;
-} Piece;
+} DictionaryPiece;
 
 typedef struct {
-    Piece pieces[MAX_BATCHES];
+    DictionaryPiece pieces[MAX_BATCHES];
     const Alphabet *alphabet;
     Forest forest;
     Grove grove;
@@ -24,10 +24,10 @@ typedef struct {
     size_t most_bytes;
     atomic_size_t bytes;
     atomic_bool exceeded;
-} Build;
+} Compilation;
 
 typedef struct {
-    Build *build;
+    Compilation *build;
     Dictionary *dictionary;
     uint32_t *path;
     size_t uncounted_bytes;
@@ -35,7 +35,7 @@ typedef struct {
 
 /* Threads add to the shared count seldom, so that they do not contend for it. */
 static bool count_bytes(Compiler *compiler, size_t threshold) {
-    Build *build = compiler->build;
+    Compilation *build = compiler->build;
     if (compiler->uncounted_bytes < threshold)
         return true;
     size_t bytes =
@@ -96,7 +96,7 @@ static bool add_family(void *context, const Family *family) {
 }
 
 static bool compile_batch(void *context, size_t worker, size_t batch, Error *error) {
-    Build *build = context;
+    Compilation *build = context;
     Arena arena = build->scratch[worker];
     Compiler compiler = {build, &build->pieces[batch].dictionary,
                          TAKE(&arena, uint32_t, build->alphabet->term->order), 0};
@@ -135,7 +135,7 @@ static void append_piece(Dictionary *whole, const Dictionary *piece, size_t firs
     whole->feature_count += piece->feature_count - top_features;
 }
 
-static bool join_pieces(const Build *build, Dictionary *whole) {
+static bool join_pieces(const Compilation *build, Dictionary *whole) {
     DictionaryFamily top = {NO_NODE, NO_FAMILY, 0, 0, 0, term_level(build->alphabet->term, 1) != 0};
     whole->family_capacity = 1;
     for (size_t batch = 0; batch < build->batch_count; batch++) {
@@ -158,14 +158,14 @@ static bool join_pieces(const Build *build, Dictionary *whole) {
     return true;
 }
 
-static BagScratch lay_out(Build *build, size_t documents, size_t roots, Arena *arena) {
+static BagScratch lay_out(Compilation *build, size_t documents, size_t roots, Arena *arena) {
     build->forest = forest_lay_out(build->alphabet, documents, roots, arena);
     build->grove.roots = TAKE(arena, Root, roots);
     build->grove.ends = TAKE(arena, uint32_t, build->alphabet->size);
     return forest_lay_out_scratch(build->alphabet, arena);
 }
 
-static void plant_forest(Build *build, Span documents, size_t roots, Arena arena) {
+static void plant_forest(Compilation *build, Span documents, size_t roots, Arena arena) {
     BagScratch scratch = lay_out(build, span_size(documents), roots, &arena);
     Grove added = forest_add(&build->forest, documents, scratch);
     build->grove.documents = added.documents;
@@ -177,7 +177,8 @@ static void plant_forest(Build *build, Span documents, size_t roots, Arena arena
 }
 
 /* Half of `spare` is for the walkers, and half for the pieces. */
-static bool compile_pieces(Build *build, size_t roots, size_t threads, size_t spare, Error *error) {
+static bool compile_pieces(Compilation *build, size_t roots, size_t threads, size_t spare,
+                           Error *error) {
     Arena counter = {0};
     arena_take(&counter, build->alphabet->term->order, sizeof(uint32_t));
     size_t each = smaller(counter.used + walker_bytes(build->alphabet, roots), spare / 2);
@@ -194,7 +195,7 @@ static bool compile_pieces(Build *build, size_t roots, size_t threads, size_t sp
 
 bool dictionary_build(Dictionary *dictionary, const Alphabet *alphabet, Span documents,
                       size_t threads, size_t memory, bool *fits, Error *error) {
-    Build build = {.alphabet = alphabet};
+    Compilation build = {.alphabet = alphabet};
     size_t roots = forest_roots_in(alphabet->term, documents);
     Arena arena = {0};
     lay_out(&build, span_size(documents), roots, &arena);

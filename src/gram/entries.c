@@ -78,7 +78,7 @@ static bool scale_rows(const Entries *entries, Error *error) {
 }
 
 bool entries_prepare(Entries *entries, Columns *columns, const Plan *plan, const Plan *selves,
-                     Error *error) {
+                     const OpenTerm *opened, Error *error) {
     size_t rows = span_size(plan->rows), parts = plan->kernel->part_count;
     *entries = (Entries){
         .plan = plan,
@@ -92,7 +92,8 @@ bool entries_prepare(Entries *entries, Columns *columns, const Plan *plan, const
         return FAIL_MEMORY(error);
     for (size_t row = plan->rows.begin; !span_size(selves->rows) && row < plan->rows.end; row++)
         columns_part_selves(columns, row, selves_of_row(entries, row));
-    return selves_compute(selves, entries->part_selves, error) && scale_rows(entries, error);
+    return selves_compute(selves, opened, entries->part_selves, error) &&
+           scale_rows(entries, error);
 }
 
 void entries_free(Entries *entries) {
@@ -102,11 +103,10 @@ void entries_free(Entries *entries) {
     *entries = (Entries){0};
 }
 
-bool entries_open(const Entries *entries, size_t row, size_t *end, Error *error) {
-    const Plan *plan = entries->plan;
+bool entries_open(Columns *columns, const Plan *plan, size_t row, size_t *end, Error *error) {
     *end = plan->rows.end;
     for (size_t t = 0; t < plan->term_count; t++) {
-        OpenTerm *term = &entries->columns->terms[t];
+        OpenTerm *term = &columns->terms[t];
         if ((row == plan->rows.begin || row == term->pass.rows.end) &&
             !term_open(term, plan, t, row, error))
             return false;

@@ -16,15 +16,16 @@ typedef struct {
     double *row_scales; /* [part][row] */
 } Entries;
 
-/* The columns are fitted, and `selves` is for any rows that their norms do not cover. The caller
- * frees `entries` even after a failure. */
+/* The columns are fitted, and `selves` is for any rows that their norms do not cover, as
+ * selves_compute takes it. The caller frees `entries` even after a failure. */
 MUST_CHECK bool entries_prepare(Entries *entries, Columns *columns, const Plan *plan,
-                                const Plan *selves, Error *error);
+                                const Plan *selves, const OpenTerm *opened, Error *error);
 void entries_free(Entries *entries);
 
 /* Opens each term whose last pass ended at `row`, and sets `end` to where the first of them ends.
  */
-MUST_CHECK bool entries_open(const Entries *entries, size_t row, size_t *end, Error *error);
+MUST_CHECK bool entries_open(Columns *columns, const Plan *plan, size_t row, size_t *end,
+                             Error *error);
 
 /* Overwrites the tile with finished values. In a mirrored plan, those below the diagonal are 0. */
 MUST_CHECK bool entries_fill(const Entries *entries, Tile tile, Arena scratch, Error *error);

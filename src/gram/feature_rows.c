@@ -81,7 +81,8 @@ FeatureRowsEstimate feature_rows_estimate(const FeatureRows *rows) {
 }
 
 static bool refuse(const FeatureRows *rows, Error *error) {
-    return budget_refuse(&rows->job, "listing these features", rows->estimate.bytes,
+    /* The estimate is too rough to be given as a budget to try. */
+    return budget_refuse(&rows->job, "listing these features", 0,
                          REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES, error);
 }
 

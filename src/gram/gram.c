@@ -62,10 +62,13 @@ GramEstimate gram_estimate(const Gram *gram) {
 static bool find_selves(Gram *gram, Error *error) {
     const Outlook *outlook = &gram->outlook;
     double bytes = fmax(plan_likely_bytes(&outlook->norms), plan_likely_bytes(&outlook->selves));
-    columns_make_room(gram->columns, bytes, outlook->entries.available);
+    const OpenTerm *opened = outlook->joint ? gram->columns->terms : NULL;
+    if (!opened)
+        columns_make_room(gram->columns, bytes, outlook->entries.available);
     if ((span_size(outlook->norms.rows) &&
-         !columns_find_norms(gram->columns, &outlook->norms, error)) ||
-        !entries_prepare(&gram->entries, gram->columns, &outlook->entries, &outlook->selves, error))
+         !columns_find_norms(gram->columns, &outlook->norms, opened, error)) ||
+        !entries_prepare(&gram->entries, gram->columns, &outlook->entries, &outlook->selves, opened,
+                         error))
         return false;
     /* Trimming takes time, and matters only when memory is short. */
     if (outlook_bytes(outlook) > (double)gram->columns->job.memory / 4)
@@ -80,12 +83,12 @@ bool gram_prepare(Gram *gram, Error *error) {
     atomic_store(&progress->done, 0);
     atomic_store(&progress->total,
                  progress_units(outlook_seconds(outlook) + outlook_encoding_seconds(outlook)));
-    if (!find_selves(gram, error))
+    if ((!outlook->joint && !find_selves(gram, error)) ||
+        !entries_open(gram->columns, plan, plan->rows.begin, &gram->open_rows_end, error) ||
+        (outlook->joint && !find_selves(gram, error)))
         return false;
     gram->scratch = arenas_open(plan->tiling.threads, plan->tiling.scratch_bytes);
-    return gram->scratch
-               ? entries_open(&gram->entries, plan->rows.begin, &gram->open_rows_end, error)
-               : FAIL_MEMORY(error);
+    return gram->scratch || FAIL_MEMORY(error);
 }
 
 const Wide *gram_self_kernels(const Gram *gram) {

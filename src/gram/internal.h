@@ -24,7 +24,8 @@ struct Columns {
 
 /* Lowers the kernel for the corpus as it is now. */
 MUST_CHECK bool columns_refresh(Columns *columns, Error *error);
-MUST_CHECK bool columns_find_norms(Columns *columns, const Plan *plan, Error *error);
+MUST_CHECK bool columns_find_norms(Columns *columns, const Plan *plan, const OpenTerm *opened,
+                                   Error *error);
 
 /* For each of the kernel's parts, in the scale of its terms; 0 if the kernel needs no norms. */
 void columns_part_selves(const Columns *columns, size_t document, Wide *part_selves);

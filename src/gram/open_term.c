@@ -1,6 +1,9 @@
 #include "gram/open_term.h"
 
+#include "base/memory.h"
 #include "gram/budget.h"
+
+#include <stdlib.h>
 
 bool refuse_cramped(const Plan *plan, Error *error) {
     return budget_refuse(plan->job, "listing the longest documents' features", 0,
@@ -29,13 +32,21 @@ bool term_open(OpenTerm *term, const Plan *plan, size_t t, size_t first_row, Err
     term->pass.rows.begin = first_row;
     if (term->pass.triangle)
         term->pass.columns.begin = first_row;
+    bool first = first_row == plan->rows.begin;
+    free(term->selves);
+    term->selves = first && planned->joint_selves
+                       ? allocate_zeroed(span_size(plan->rows), sizeof(double))
+                       : NULL;
+    if (first && planned->joint_selves && !term->selves)
+        return FAIL_MEMORY(error);
     Progress *progress = plan->job->progress;
     uint64_t before = atomic_load(&progress->done);
     Opening opening = {.cost = cost,
                        .room = term->room,
                        .threads = plan->job->threads,
                        .row_step = plan->tiling.band_rows,
-                       .first = first_row == plan->rows.begin,
+                       .first = first,
+                       .selves = term->selves,
                        .progress = progress,
                        .shared = term->shared};
     if (term->engine->open && !term->engine->open(&term->pass, &opening, error)) {
@@ -43,6 +54,10 @@ bool term_open(OpenTerm *term, const Plan *plan, size_t t, size_t first_row, Err
         return opening.cramped && refuse_cramped(plan, error);
     }
     term->shared = opening.shared;
+    if (!opening.selves) {
+        free(term->selves);
+        term->selves = NULL;
+    }
     double share = problem_pairs(&term->pass) / fmax(problem_pairs(&planned->problem), 1);
     atomic_store(&progress->done, before + progress_units(share * cost->open_seconds));
     return true;
@@ -50,5 +65,6 @@ bool term_open(OpenTerm *term, const Plan *plan, size_t t, size_t first_row, Err
 
 void term_close(OpenTerm *term) {
     arena_close(&term->room);
+    free(term->selves);
     *term = (OpenTerm){0};
 }

@@ -10,6 +10,7 @@ typedef struct {
     Arena room;
     void *shared;
     Problem pass;
+    double *selves; /* of the rows, if the opening gave them */
 } OpenTerm;
 
 /* Opens the plan's term `t` for as many rows from `first_row` on as it can take. What an earlier

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "gram/budget.h"
+#include "gram/tiling.h"
 
 /* A greater budget is worth naming if it is this many times as fast, and saves so many seconds. */
 #define WORTHWHILE_SPEEDUP 3.0
@@ -14,7 +15,8 @@ enum { MEGABYTE = 1 << 20, MOST_GROWTH = 1024 };
 /* With the self-kernels, scales and counts that are kept for each document and symbol. */
 static size_t fixed_bytes(const Columns *columns, Span rows) {
     size_t parts = larger(columns->kernel.part_count, columns->norm_count);
-    size_t each = sizeof(Wide) + parts * (2 * sizeof(Wide) + sizeof(double)) + 2 * sizeof(size_t);
+    size_t each = sizeof(Wide) + parts * (2 * sizeof(Wide) + sizeof(double)) +
+                  (2 + columns->kernel.term_count) * sizeof(size_t);
     size_t bytes = budget_fixed_bytes(&columns->job) + columns->kernel.bytes +
                    (span_size(rows) + span_size(columns->job.columns)) * each;
     for (size_t t = 0; t < columns->kernel.term_count; t++)
@@ -24,6 +26,29 @@ static size_t fixed_bytes(const Columns *columns, Span rows) {
 
 static bool fits(const Outlook *outlook) {
     return outlook->norms.fits && outlook->selves.fits && outlook->entries.fits;
+}
+
+/* Where an index must visit nearly every feature anyway, it may as well add up their squares. */
+static void join_selves(Outlook *outlook) {
+    Plan *entries = &outlook->entries;
+    Plan *selves = span_size(outlook->norms.rows) ? &outlook->norms : &outlook->selves;
+    double left = (double)entries->available;
+    for (size_t t = 0; t < entries->term_count; t++)
+        left -= plan_term_bytes(&entries->terms[t]);
+    for (size_t t = 0; t < selves->term_count; t++)
+        left -= plan_term_bytes(&selves->terms[t]);
+    for (size_t t = 0;
+         t < smaller(selves->term_count, entries->term_count) && tiling_bytes(selves, 1) <= left;
+         t++) {
+        Cost *joint = &entries->terms[t].chosen.cost, *own = &selves->terms[t].chosen.cost;
+        if (joint->selves_seconds == 0 || joint->selves_seconds >= own->tile_seconds)
+            continue;
+        outlook->joint = entries->terms[t].joint_selves = selves->terms[t].joint_selves = true;
+        joint->open_seconds += joint->selves_seconds;
+        own->tile_seconds = 0;
+    }
+    while (outlook->joint && tiling_bytes(selves, selves->tiling.threads) > left)
+        selves->tiling.threads--;
 }
 
 /* The entries come first, since they can afford the larger sample. */
@@ -45,8 +70,12 @@ static bool try_budget(Outlook *outlook, Columns *columns, Span rows, bool with_
     outlook->entries.columns = all;
     outlook->norms.rows = with_norms && !columns->fitted ? all : none;
     outlook->selves.rows = columns->norm_count && span_within(rows, all) ? none : rows;
-    return plan_make(&outlook->entries, error) && plan_make(&outlook->norms, error) &&
-           plan_make(&outlook->selves, error);
+    if (!plan_make(&outlook->entries, error) || !plan_make(&outlook->norms, error) ||
+        !plan_make(&outlook->selves, error))
+        return false;
+    if (fits(outlook))
+        join_selves(outlook);
+    return true;
 }
 
 /* Sets `least` to about the least budget that fits, as a size that prints without rounding. */
@@ -85,6 +114,7 @@ void outlook_free(Outlook *outlook) {
     plan_free(&outlook->norms);
     plan_free(&outlook->selves);
     plan_free(&outlook->entries);
+    outlook->joint = false;
 }
 
 double outlook_seconds(const Outlook *outlook) {

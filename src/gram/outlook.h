@@ -11,6 +11,7 @@
 /* The plans run in this order, and those that are not needed have no rows. */
 typedef struct {
     Plan norms, selves, entries;
+    bool joint; /* the entries are opened first, since that gives some self-kernels */
     size_t fixed_bytes;
 } Outlook;
 

@@ -172,6 +172,8 @@ void plan_report(const Plan *plan, const Reporter *reporter) {
         char title[48] = "";
         if (plan->term_count > 1)
             snprintf(title, sizeof title, "factor %zu: ", term->problem.term->factors[0]->column);
+        if (problem_wants_selves(&term->problem) && term->joint_selves)
+            continue;
         if (problem_wants_selves(&term->problem))
             report(reporter, REPORT_DETAIL, "%sself-kernels of %zu documents by %s (%s): %.2g s",
                    title, span_size(plan->rows), engine_family_name(term->chosen.engine),

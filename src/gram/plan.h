@@ -21,6 +21,7 @@ typedef struct {
     Choice chosen;
     Choice candidates[ENGINE_COUNT];
     size_t candidate_count;
+    bool joint_selves; /* the opening of the entries gives the self-kernels too */
 } TermPlan;
 
 /* The matrix is computed in bands of rows, and a band in tiles. */

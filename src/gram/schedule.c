@@ -163,7 +163,7 @@ static bool run_passes(Schedule *schedule, size_t end_row, Error *error) {
             return false;
         if (end_row == plan->rows.end)
             return true;
-        if (!entries_open(schedule->entries, end_row, &end_row, error))
+        if (!entries_open(schedule->entries->columns, plan, end_row, &end_row, error))
             return false;
     }
 }

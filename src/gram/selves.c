@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "base/subnormals.h"
 #include "gram/budget.h"
-#include "gram/open_term.h"
 #include "kernel/reference.h"
 
 bool recompute_widely(const Plan *plan, size_t part, size_t x, size_t y, Arena scratch, Wide *value,
@@ -44,6 +43,7 @@ static bool may_be_faint(const Plan *plan, size_t part, size_t document) {
 typedef struct {
     const Plan *plan;
     OpenTerm terms[MAX_FACTORS];
+    const double *known[MAX_FACTORS];
     Arena *scratch;
     Wide *part_selves;
 } SelfWork;
@@ -52,9 +52,13 @@ static bool add_terms(const SelfWork *work, Span terms, Span documents, double *
                       Arena scratch) {
     unsigned long mode = subnormals_flush();
     bool fits = true;
-    for (const OpenTerm *term = work->terms + terms.begin; fits && term < work->terms + terms.end;
-         term++)
-        fits = engine_add_selves(term->engine, &term->pass, term->shared, documents, sums, scratch);
+    for (size_t t = terms.begin; fits && t < terms.end; t++) {
+        const OpenTerm *term = &work->terms[t];
+        for (size_t i = 0; work->known[t] && i < span_size(documents); i++)
+            sums[i] += work->known[t][documents.begin - work->plan->rows.begin + i];
+        fits = work->known[t] ||
+               engine_add_selves(term->engine, &term->pass, term->shared, documents, sums, scratch);
+    }
     subnormals_restore(mode);
     return fits;
 }
@@ -84,7 +88,7 @@ static bool compute_band(void *context, size_t worker, size_t task, Error *error
     return true;
 }
 
-bool selves_compute(const Plan *plan, Wide *part_selves, Error *error) {
+bool selves_compute(const Plan *plan, const OpenTerm *opened, Wide *part_selves, Error *error) {
     if (!span_size(plan->rows))
         return true;
     const Tiling *tiling = &plan->tiling;
@@ -92,8 +96,10 @@ bool selves_compute(const Plan *plan, Wide *part_selves, Error *error) {
                      .scratch = arenas_open(tiling->threads, tiling->scratch_bytes),
                      .part_selves = part_selves};
     bool ok = work.scratch || FAIL_MEMORY(error);
-    for (size_t t = 0; ok && t < plan->term_count; t++)
-        ok = term_open(&work.terms[t], plan, t, plan->rows.begin, error);
+    for (size_t t = 0; ok && t < plan->term_count; t++) {
+        work.known[t] = opened ? opened[t].selves : NULL;
+        ok = work.known[t] || term_open(&work.terms[t], plan, t, plan->rows.begin, error);
+    }
     ok = ok && parallel_for(tiling->threads, divide_up(span_size(plan->rows), tiling->band_rows),
                             compute_band, &work, error);
     for (size_t t = 0; t < plan->term_count; t++)

@@ -81,10 +81,10 @@ TEMPLATE bool extend_freely(const Forest *forest, size_t factors, size_t length,
 }
 
 /* by_gaps[g] is the weight of the occurrences that have g gaps if they go on at this position. */
-static bool emit_by_gaps(const Forest *forest, size_t token, Occurrence at, size_t reach, bool last,
-                         Steps *out) {
+TEMPLATE bool emit_by_gaps(const Forest *forest, size_t factors, size_t token, Occurrence at,
+                           size_t reach, bool last, Steps *out) {
     const Term *term = forest->alphabet->term;
-    if (out->count + term->factor_count * (last ? 1 : reach) > out->capacity)
+    if (out->count + factors * (last ? 1 : reach) > out->capacity)
         return false;
     double sum = 0;
     for (size_t gaps = reach; gaps--;) {
@@ -92,42 +92,66 @@ static bool emit_by_gaps(const Forest *forest, size_t token, Occurrence at, size
         at.end.used = (uint32_t)gaps;
         sum += at.value;
         if (!last && at.value != 0)
-            emit_token(forest->alphabet, term->factor_count, token, at, false, out);
+            emit_token(forest->alphabet, factors, token, at, false, out);
         if (gaps < term->max_gaps)
             out->by_gaps[gaps + 1] = at.value * term->lambda;
     }
     out->by_gaps[0] = 0;
     at.value = sum;
     if (last && sum != 0)
-        emit_token(forest->alphabet, term->factor_count, token, at, true, out);
+        emit_token(forest->alphabet, factors, token, at, true, out);
     return true;
 }
 
-static bool extend_within_limit(const Forest *forest, size_t length, const Occurrence *from,
-                                size_t count, bool last, Steps *out) {
-    size_t limit = forest->alphabet->term->max_gaps;
+/* The occurrences from `*next` on that are near enough to share steps. */
+TEMPLATE bool extend_together(const Forest *forest, size_t factors, Span tokens,
+                              const Occurrence *from, size_t *next, size_t count, bool last,
+                              Steps *out) {
+    const Occurrence *first = &from[*next];
+    size_t limit = forest->alphabet->term->max_gaps, reach = 0, expiry = 0, i = *next;
+    uint32_t place = first->end.place;
     bool fits = true;
-    for (size_t i = 0; i < count && fits;) {
-        const Occurrence *first = &from[i];
-        uint32_t document = from[i].document, place = from[i].end.place;
-        Span tokens = open_positions(forest, document, length);
-        size_t reach = 0, expiry = 0;
-        do {
-            for (; i < count && together(&from[i], first) && from[i].end.place == place; i++) {
-                out->by_gaps[from[i].end.used] += from[i].value;
-                reach = larger(reach, (size_t)from[i].end.used + 1);
-                expiry = larger(expiry, place + 1 + limit - from[i].end.used);
-            }
-            if (++place > expiry || place >= span_size(tokens))
-                break;
-            fits = emit_by_gaps(forest, tokens.begin + place,
-                                (Occurrence){document, first->prefix, 0, {.place = place}}, reach,
-                                last, out);
-            reach = smaller(reach, limit) + 1;
-        } while (fits);
-        memset(out->by_gaps, 0, reach * sizeof *out->by_gaps);
+    while (fits) {
+        for (; i < count && together(&from[i], first) && from[i].end.place == place; i++) {
+            out->by_gaps[from[i].end.used] += from[i].value;
+            reach = larger(reach, (size_t)from[i].end.used + 1);
+            expiry = larger(expiry, place + 1 + limit - from[i].end.used);
+        }
+        if (++place > expiry || place >= span_size(tokens))
+            break;
+        fits = emit_by_gaps(forest, factors, tokens.begin + place,
+                            (Occurrence){first->document, first->prefix, 0, {.place = place}},
+                            reach, last, out);
+        reach = smaller(reach, limit) + 1;
     }
+    memset(out->by_gaps, 0, reach * sizeof *out->by_gaps);
+    *next = i;
     return fits;
+}
+
+/* Most occurrences of a long prefix stand alone, and need no sums. */
+TEMPLATE bool extend_within_limit(const Forest *forest, size_t factors, size_t length,
+                                  const Occurrence *from, size_t count, bool last, Steps *out) {
+    const Term *term = forest->alphabet->term;
+    for (size_t i = 0; i < count;) {
+        Occurrence at = from[i];
+        Span tokens = open_positions(forest, at.document, length);
+        size_t end = (size_t)at.end.place + 2 + term->max_gaps - at.end.used;
+        if (i + 1 < count && together(&from[i + 1], &at) && from[i + 1].end.place < end) {
+            if (!extend_together(forest, factors, tokens, from, &i, count, last, out))
+                return false;
+            continue;
+        }
+        for (end = smaller(end, span_size(tokens)); ++at.end.place < end && at.value != 0;
+             at.end.used++) {
+            if (out->count + factors > out->capacity)
+                return false;
+            emit_token(forest->alphabet, factors, tokens.begin + at.end.place, at, last, out);
+            at.value *= term->lambda;
+        }
+        i++;
+    }
+    return true;
 }
 
 static bool extend_kmers(const Forest *forest, size_t length, const Occurrence *from, size_t count,
@@ -261,10 +285,12 @@ bool extend_prefixes(const Forest *forest, size_t length, const Occurrence *from
     else if (term->kind == TERM_PHRASE)
         fits = last ? extend_phrases(forest, from, count, true, &steps)
                     : extend_phrases(forest, from, count, false, &steps);
-    else if (term->max_gaps != NO_GAP_LIMIT) {
-        out->count = 0;
-        return extend_within_limit(forest, length, from, count, last, out);
-    } else if (last && term->factor_count == 1)
+    else if (term->max_gaps != NO_GAP_LIMIT)
+        fits = term->factor_count == 1
+                   ? extend_within_limit(forest, 1, length, from, count, last, &steps)
+                   : extend_within_limit(forest, term->factor_count, length, from, count, last,
+                                         &steps);
+    else if (last && term->factor_count == 1)
         fits = extend_freely(forest, 1, length, from, count, true, &steps);
     else
         fits = extend_freely(forest, term->factor_count, length, from, count, last, &steps);

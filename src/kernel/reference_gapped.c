@@ -41,15 +41,15 @@ double token_similarity(const Term *term, size_t u, size_t v, bool absolute) {
 
 typedef struct {
     Wide *down, *along, *grid;
-} Sums;
+} RunningSums;
 
-static Sums lay_out(const Term *term, size_t length, Arena *scratch) {
+static RunningSums lay_out(const Term *term, size_t length, Arena *scratch) {
     if (term->max_gaps == NO_GAP_LIMIT)
-        return (Sums){TAKE_ZEROED(scratch, Wide, length * term->order),
-                      TAKE(scratch, Wide, term->order), NULL};
+        return (RunningSums){TAKE_ZEROED(scratch, Wide, length * term->order),
+                             TAKE(scratch, Wide, term->order), NULL};
     size_t side = term->max_gaps + 1;
-    return (Sums){TAKE(scratch, Wide, side), NULL,
-                  TAKE(scratch, Wide, side * smaller(side, length))};
+    return (RunningSums){TAKE(scratch, Wide, side), NULL,
+                         TAKE(scratch, Wide, side * smaller(side, length))};
 }
 
 size_t reference_gapped_bytes(const Term *term, size_t length) {
@@ -62,7 +62,7 @@ static Wide decay_and_add(Wide sum, Wide lambda, Wide addend) {
     return wide_add(wide_multiply(sum, lambda), addend);
 }
 
-static Wide row_without_limit(const Term *term, size_t u, Span y, bool absolute, Sums sums) {
+static Wide row_without_limit(const Term *term, size_t u, Span y, bool absolute, RunningSums sums) {
     Wide lambda = wide_from(term->lambda), subtotal = {0};
     memset(sums.along, 0, term->order * sizeof *sums.along);
     for (size_t v = y.begin; v < y.end; v++) {
@@ -81,7 +81,7 @@ static Wide row_without_limit(const Term *term, size_t u, Span y, bool absolute,
 }
 
 /* The pairs of subsequences that start at the first tokens of x and y. */
-static Wide starting_at(const Term *term, Span x, Span y, Wide match, Sums sums) {
+static Wide starting_at(const Term *term, Span x, Span y, Wide match, RunningSums sums) {
     size_t side = term->max_gaps + 1, width = smaller(side, span_size(y));
     Wide lambda = wide_from(term->lambda), total = wide_multiply(match, term->wide_levels[1]);
     memset(sums.grid, 0, side * width * sizeof *sums.grid);
@@ -106,7 +106,7 @@ static Wide starting_at(const Term *term, Span x, Span y, Wide match, Sums sums)
     return total;
 }
 
-static Wide row_with_limit(const Term *term, Span x, Span y, Sums sums) {
+static Wide row_with_limit(const Term *term, Span x, Span y, RunningSums sums) {
     Wide subtotal = {0};
     for (; y.begin < y.end; y.begin++) {
         double match = token_similarity(term, x.begin, y.begin, false);
@@ -117,7 +117,7 @@ static Wide row_with_limit(const Term *term, Span x, Span y, Sums sums) {
 }
 
 Wide reference_gapped(const Term *term, Span x, Span y, bool absolute, Arena scratch) {
-    Sums sums = lay_out(term, span_size(y), &scratch);
+    RunningSums sums = lay_out(term, span_size(y), &scratch);
     Wide total = {0};
     /* Subtotals by row keep the rounding error from growing with the number of cells. */
     for (; x.begin < x.end; x.begin++)

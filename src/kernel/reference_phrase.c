@@ -25,11 +25,11 @@ typedef struct {
     Counts *product, *word;
     BagItem *x_bag, *y_bag;
     uint32_t *x_places, *y_places;
-} Scratch;
+} PhraseScratch;
 
-static Scratch lay_out(const Term *term, Arena *arena) {
+static PhraseScratch lay_out(const Term *term, Arena *arena) {
     size_t degree = term->levels ? term->order : 0, symbols = term->factors[0]->vocabulary.count;
-    return (Scratch){
+    return (PhraseScratch){
         .term = term,
         .degree = degree,
         .product = TAKE(arena, Counts, degree + 1),
@@ -61,7 +61,7 @@ static void pick_another(Wide ways[2], BagItem item, size_t c) {
 }
 
 /* Returns the degree of the word's polynomial. */
-static size_t word_polynomial(const Scratch *scratch, BagItem x, BagItem y) {
+static size_t word_polynomial(const PhraseScratch *scratch, BagItem x, BagItem y) {
     size_t copies = smaller(smaller(x.all, y.all), scratch->term->order);
     size_t degree = smaller(copies, scratch->degree);
     Wide x_ways[2] = {wide_from(1)}, y_ways[2] = {wide_from(1)};
@@ -80,7 +80,7 @@ static size_t word_polynomial(const Scratch *scratch, BagItem x, BagItem y) {
     return degree;
 }
 
-static void multiply_in(const Scratch *scratch, size_t reach, size_t word_degree) {
+static void multiply_in(const PhraseScratch *scratch, size_t reach, size_t word_degree) {
     for (size_t m = reach + 1; m--;) {
         Counts sum = {0};
         for (size_t c = 0; c <= smaller(m, word_degree); c++)
@@ -95,7 +95,7 @@ static void multiply_in(const Scratch *scratch, size_t reach, size_t word_degree
     }
 }
 
-static Wide window_pair(const Scratch *scratch, size_t y_size) {
+static Wide window_pair(const PhraseScratch *scratch, size_t y_size) {
     size_t reach = 0;
     memset(scratch->product, 0, (scratch->degree + 1) * sizeof *scratch->product);
     scratch->product[0].of[0] = wide_from(1);
@@ -115,7 +115,7 @@ static Wide window_pair(const Scratch *scratch, size_t y_size) {
 }
 
 Wide reference_phrase(const Term *term, size_t x, size_t y, Arena arena) {
-    Scratch scratch = lay_out(term, &arena);
+    PhraseScratch scratch = lay_out(term, &arena);
     const Corpus *corpus = term->corpus;
     const Symbol *symbols = term->factors[0]->symbols;
     Wide total = {0};

@@ -147,7 +147,8 @@ static Base base_of(const Alphabet *alphabet, Letter letter) {
 /* With both strands of each document counted, a feature and its reverse complement have the same
  * values, and each is worth a half. So the lesser stands for both. A merged walk knows only the
  * ends of a feature, and keeps both if those are level. */
-static double strand_share(const Walker *walker, size_t depth, const Child *parent, Letter letter) {
+TEMPLATE double strand_share(const Walker *walker, size_t depth, const Child *parent,
+                             Letter letter) {
     const Alphabet *alphabet = walker->alphabet;
     Base last = base_of(alphabet, letter);
     size_t sum = (depth ? parent->first_base : last) + last;

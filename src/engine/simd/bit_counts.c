@@ -28,7 +28,7 @@ TEMPLATE bool any_bit(Bits bits) {
 
 /* Cells whose hits have yet to be tallied. */
 typedef struct {
-    Bits hits[HELD_CELLS], excess[HELD_CELLS][MOST_BITS - 1];
+    Bits hits[HELD_CELLS], excess[MOST_BITS - 1][HELD_CELLS + 1];
 } Held;
 
 static void carry_on(uint64_t *tally, Bits carry) {
@@ -60,7 +60,7 @@ TEMPLATE uint64_t tally_hits(uint64_t *tally, Held *held, uint64_t cells, size_t
             carry_on(tally + (size_t)QUICK_PLANES * LANES, carry);
         UNROLL
         for (size_t b = 0; b < excess_bits; b++)
-            borrow &= held->excess[cell][b] ^= borrow;
+            borrow &= held->excess[b][cell] ^= borrow;
         held->hits[cell] = hits ^= borrow;
         left |= (uint64_t)any_bit(hits) << bit;
     }
@@ -113,7 +113,7 @@ TEMPLATE void run_diagonals(const BitBlock *shared, size_t bits, size_t excess_b
                 held.hits[count] = hits;
                 UNROLL
                 for (size_t b = 0; b < excess_bits; b++)
-                    held.excess[count][b] = matches[b];
+                    held.excess[b][count] = matches[b];
                 cells = 2 * cells + any_bit(hits);
                 step(matches, entering, leaving, bits);
             }
