@@ -24,7 +24,7 @@ typedef struct Segment {
     uint32_t *row_starts; /* in `links` */
     Link *links;
     DenseFeature *dense;
-    size_t dense_count;
+    size_t dense_count, products; /* of all its links */
 } Segment;
 
 typedef struct {

@@ -182,8 +182,10 @@ static bool finish_segment(Builder *builder) {
     memcpy(segment->postings, builder->postings, builder->posting_count * sizeof(Posting));
     memcpy(segment->dense, builder->dense, builder->dense_count * sizeof(DenseFeature));
     uint32_t *cursors = segment->row_starts + 1;
-    for (size_t i = 0; i < builder->link_count; i++)
+    for (size_t i = 0; i < builder->link_count; i++) {
         cursors[builder->links[i].row + 1]++;
+        segment->products += builder->links[i].link.count;
+    }
     for (size_t row = 0; row < span_size(builder->build->rows); row++)
         cursors[row + 1] += cursors[row];
     for (size_t i = 0; i < builder->link_count; i++)

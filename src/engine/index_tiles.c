@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LISTS_AT_ONCE = 512 };
+enum { LISTS_AT_ONCE = 512, PRODUCTS_AN_ENTRY = 1 };
 
 /* Genomes share millions of features, and one running sum of those would drift. */
 enum { SUBTOTAL_LISTS = 1 << 15 };
@@ -43,11 +43,11 @@ static void add_dense(const Problem *problem, const Index *index, Tile tile,
 
 /* A row's lists lie in every segment. They are gathered, so that each can be fetched in good time.
  * Returns the first segment that is left, having stopped after about SUBTOTAL_LISTS lists. */
-static const Segment *add_lists(const Problem *problem, const Segment *segment, size_t row,
-                                Span columns, bool clip, double *out) {
+static const Segment *add_lists(const Problem *problem, const Segment *segment, const Segment *end,
+                                size_t row, Span columns, bool clip, double *out, size_t *lists) {
     ListUse uses[LISTS_AT_ONCE];
     size_t count = 0;
-    for (; segment && count < SUBTOTAL_LISTS; segment = segment->next) {
+    for (; segment != end && count < SUBTOTAL_LISTS; segment = segment->next) {
         __builtin_prefetch(segment->links + segment->row_starts[row + 1] +
                            CACHE_LINE / sizeof(Link));
         for (size_t i = segment->row_starts[row]; i < segment->row_starts[row + 1]; i++) {
@@ -62,22 +62,41 @@ static const Segment *add_lists(const Problem *problem, const Segment *segment, 
         }
     }
     problem->vector->add_lists(out, columns.begin, uses, count % LISTS_AT_ONCE);
+    *lists += count;
     return segment;
 }
 
-static void add_sparse(const Problem *problem, const Index *index, Tile tile, double *subtotals) {
+/* All of a tile's rows use one run of segments while its lists are in the cache. A run gives each
+ * row enough products to be worth fetching the row for. */
+static const Segment *end_of_run(const Problem *problem, const Segment *segment) {
+    double products = 0;
+    for (; segment && products < PRODUCTS_AN_ENTRY * problem_pairs(problem);
+         segment = segment->next)
+        products += (double)segment->products;
+    return segment;
+}
+
+static void add_sparse(const Problem *problem, const Index *index, Tile tile,
+                       ProductScratch scratch) {
     Span columns = {tile.columns.begin - problem->columns.begin,
                     tile.columns.end - problem->columns.begin};
     size_t first_linked = problem->triangle ? tile.rows.begin : problem->columns.begin;
     bool clip = tile.columns.begin > first_linked || tile.columns.end < problem->columns.end;
-    for (size_t r = 0; r < span_size(tile.rows); r++) {
-        size_t row = tile.rows.begin - problem->rows.begin + r;
-        double *out = tile.values + r * tile.stride;
-        const Segment *rest = add_lists(problem, index->segments, row, columns, clip, out);
-        while (rest) {
-            memset(subtotals, 0, span_size(columns) * sizeof *subtotals);
-            rest = add_lists(problem, rest, row, columns, clip, subtotals);
-            problem->vector->add_block(out, 0, subtotals, 0, 1, span_size(columns), 1);
+    size_t *lists = memset(scratch.cursors, 0, span_size(tile.rows) * sizeof *lists);
+    for (const Segment *run = index->segments, *end; run; run = end) {
+        end = end_of_run(problem, run);
+        for (size_t r = 0; r < span_size(tile.rows); r++) {
+            size_t row = tile.rows.begin - problem->rows.begin + r;
+            double *out = tile.values + r * tile.stride;
+            const Segment *rest = run;
+            if (lists[r] < SUBTOTAL_LISTS)
+                rest = add_lists(problem, rest, end, row, columns, clip, out, &lists[r]);
+            while (rest != end) {
+                memset(scratch.subtotals, 0, span_size(columns) * sizeof(double));
+                rest =
+                    add_lists(problem, rest, end, row, columns, clip, scratch.subtotals, &lists[r]);
+                problem->vector->add_block(out, 0, scratch.subtotals, 0, 1, span_size(columns), 1);
+            }
         }
     }
 }
@@ -93,5 +112,5 @@ void index_add_tile(const Problem *problem, const void *shared, Tile tile, Arena
     ProductScratch scratch = lay_out(problem, &arena);
     if (index->dense_count)
         add_dense(problem, index, tile, scratch);
-    add_sparse(problem, index, tile, scratch.subtotals);
+    add_sparse(problem, index, tile, scratch);
 }

@@ -43,6 +43,12 @@ static Span open_positions(const Forest *forest, uint32_t document, size_t lengt
     return tokens;
 }
 
+TEMPLATE void fetch_ahead(const Forest *forest, const Occurrence *from, size_t i, size_t count) {
+    const Occurrence *coming = &from[smaller(i + AHEAD, count - 1)];
+    __builtin_prefetch(forest->alphabet->term->factors[0]->symbols +
+                       forest_tokens(forest, coming->document).begin + coming->end.place + 1);
+}
+
 TEMPLATE bool together(const Occurrence *a, const Occurrence *b) {
     return (a->document == b->document) & (a->prefix == b->prefix);
 }
@@ -64,6 +70,7 @@ TEMPLATE bool extend_freely(const Forest *forest, size_t factors, size_t length,
     for (size_t i = 0; i < count; i++) {
         uint32_t document = from[i].document;
         Span tokens = open_positions(forest, document, length);
+        fetch_ahead(forest, from, i, count);
         bool more = i + 1 < count && together(&from[i + 1], &from[i]);
         size_t stop =
             more ? smaller(from[i + 1].end.place + 1, span_size(tokens)) : span_size(tokens);
@@ -136,6 +143,7 @@ TEMPLATE bool extend_within_limit(const Forest *forest, size_t factors, size_t l
     for (size_t i = 0; i < count;) {
         Occurrence at = from[i];
         Span tokens = open_positions(forest, at.document, length);
+        fetch_ahead(forest, from, i, count);
         size_t end = (size_t)at.end.place + 2 + term->max_gaps - at.end.used;
         if (i + 1 < count && together(&from[i + 1], &at) && from[i + 1].end.place < end) {
             if (!extend_together(forest, factors, tokens, from, &i, count, last, out))
@@ -161,6 +169,7 @@ static bool extend_kmers(const Forest *forest, size_t length, const Occurrence *
     for (size_t i = 0; i < count; i++) {
         Occurrence at = from[i];
         size_t token = forest_tokens(forest, at.document).begin;
+        fetch_ahead(forest, from, i, count);
         if (out->count + 2 > out->capacity)
             return false;
         for (uint32_t blank = length - at.end.used == term->order - term->mismatches;
