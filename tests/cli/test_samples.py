@@ -33,3 +33,15 @@ def test_no_document_repeats_or_names_its_topic():
             for line in (DATA / f"topics-{part}.tsv").read_text().splitlines()]
     assert len({text for _, text in rows}) == len(rows)
     assert [text for topic, text in rows if topic in text.lower()] == []
+
+
+@pytest.mark.parametrize("name, share", [("positive", 1), ("negative", 0)])
+def test_the_motif_is_in_the_positive_sequences(name, share):
+    def holds(sequence, site):
+        return any(sum(a != b for a, b in zip(sequence[start:], site)) <= 1
+                   for start in range(len(sequence) - len(site) + 1))
+
+    sequences = (DATA / f"dna-{name}.fa").read_text().splitlines()[1::2]
+    found = [holds(each, "GATTCCGTAGCA") or holds(each, "TGCTACGGAATC") for each in sequences]
+    assert {len(each) for each in sequences} == {100} and len(found) == 150
+    assert sum(found) / 150 == pytest.approx(share, abs=0.01)
