@@ -2,11 +2,13 @@
  *
  *     textbook STRIDE subsequence|factored|combined ORDER LAMBDA WEIGHT... <CORPUS
  *     textbook STRIDE loose-phrase ORDER WIDTH STEP <CORPUS
+ *     textbook STRIDE gapped-kmer LENGTH MISMATCHES STRANDS <CORPUS
  *
  * CORPUS is native 32-bit integers: the numbers of documents, factors and symbols, and then for
- * each document its length and, factor by factor, its symbols. For every STRIDE-th row, a line of
- * the normalised LIBSVM matrix goes to standard output. An estimate of the seconds that the whole
- * matrix would take, with each pair computed only once, goes to standard error.
+ * each document its length and, factor by factor, its symbols, with 0 to 3 for A, C, G and T. For
+ * every STRIDE-th row, a line of the normalised LIBSVM matrix goes to standard output. An estimate
+ * of the seconds that the whole matrix would take, with each pair computed only once, goes to
+ * standard error.
  */
 #include <math.h>
 #include <stdbool.h>
@@ -34,9 +36,16 @@ typedef struct {
     Entry *entries;
 } Bag;
 
+/* Two bits a base, and the lower of the two in `unknown` for any other letter. */
+typedef struct {
+    uint32_t bases, unknown;
+} Kmer;
+
 typedef struct {
     bool loose, combined;
-    size_t stride, order, width, step;
+    size_t stride, order, width, step, mismatches, strands;
+    Kmer **kmers;                /* For each document, those of one strand and then the other. */
+    double masks[MAX_ORDER + 1]; /* That two k-mers share, by the places where they differ. */
     double lambda, weights[MAX_FACTORS];
     size_t n_documents, n_factors, n_symbols, longest;
     Document *documents;
@@ -168,7 +177,34 @@ static double loose(const Problem *p, size_t x, size_t y) {
     return total;
 }
 
+static size_t count_kmers(const Problem *p, size_t document) {
+    const size_t length = p->documents[document].length;
+    return length < p->order ? 0 : length - p->order + 1;
+}
+
+/* Ghandi et al.'s sum over pairs of k-mers. Without the instruction, counting bits is a call. */
+#ifdef __x86_64__
+__attribute__((target("popcnt")))
+#endif
+static double
+gapped_kmers(const Problem *p, size_t x, size_t y) {
+    const Kmer *x_end = p->kmers[x] + count_kmers(p, x);
+    const Kmer *y_end = p->kmers[y] + p->strands * count_kmers(p, y);
+    double total = 0;
+    for (const Kmer *u = p->kmers[x]; u < x_end; u++)
+        for (const Kmer *v = p->kmers[y]; v < y_end; v++) {
+            const uint32_t bits = u->bases ^ v->bases;
+            const size_t distance = (size_t)__builtin_popcount(((bits | bits >> 1) & 0x55555555) |
+                                                               u->unknown | v->unknown);
+            if (distance <= p->mismatches)
+                total += p->masks[distance];
+        }
+    return total;
+}
+
 static double kernel(const Problem *p, size_t x, size_t y) {
+    if (p->strands)
+        return gapped_kmers(p, x, y);
     if (p->loose)
         return loose(p, x, y);
     if (!p->combined)
@@ -191,6 +227,27 @@ static Bag make_bag(const uint32_t *words, size_t length, size_t distinguished) 
         bag.entries[e].rest += i >= distinguished;
     }
     return bag;
+}
+
+static void prepare_kmers(Problem *p) {
+    p->kmers = allocate(p->n_documents, sizeof *p->kmers);
+    for (size_t d = 0; d < p->n_documents; d++) {
+        const size_t count = count_kmers(p, d);
+        p->kmers[d] = allocate(2 * count, sizeof(Kmer));
+        for (size_t i = 0; i < count; i++)
+            for (size_t k = 0; k < p->order; k++) {
+                const uint32_t base = p->documents[d].symbols[i + k], unknown = base > 3;
+                const size_t forward = 2 * k, backward = 2 * (p->order - 1 - k);
+                p->kmers[d][i].bases |= (base & 3) << forward;
+                p->kmers[d][i].unknown |= unknown << forward;
+                p->kmers[d][count + i].bases |= (~base & 3) << backward;
+                p->kmers[d][count + i].unknown |= unknown << backward;
+            }
+    }
+    p->masks[p->mismatches] = 1;
+    for (size_t d = p->mismatches; d > 0; d--)
+        p->masks[d - 1] =
+            p->masks[d] * (double)(p->order - d + 1) / (double)(p->mismatches - d + 1);
 }
 
 static void prepare_phrases(Problem *p) {
@@ -257,6 +314,11 @@ static void parse_arguments(Problem *p, int argc, char **argv) {
     p->combined = strcmp(argv[2], "combined") == 0;
     p->order = (size_t)parse_number(argv[3], 1, MAX_ORDER);
     p->n_factors = (size_t)argc - 5;
+    if (strcmp(argv[2], "gapped-kmer") == 0) {
+        p->mismatches = (size_t)parse_number(argv[4], 0, (double)p->order - 1);
+        p->strands = (size_t)parse_number(argv[5], 1, 2);
+        return;
+    }
     if (p->loose) {
         p->width = (size_t)parse_number(argv[4], 1, INT32_MAX);
         p->step = (size_t)parse_number(argv[5], 1, INT32_MAX);
@@ -307,6 +369,8 @@ int main(int argc, char **argv) {
     read_corpus(p);
     if (p->loose)
         prepare_phrases(p);
+    if (p->strands)
+        prepare_kmers(p);
     p->match = allocate(p->longest, sizeof *p->match);
     p->above = allocate(p->longest, p->order * sizeof *p->above);
     double *norms = allocate(p->n_documents, sizeof *norms);

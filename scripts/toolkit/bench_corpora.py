@@ -34,7 +34,7 @@ class Corpus:
 
     def as_integers(self) -> bytes:
         """As textbook.c reads it."""
-        numbers: dict[str, int] = {}
+        numbers = {base: number for number, base in enumerate("ACGT")}
         body = array("I")
         for document in self.documents:
             body.append(len(document))

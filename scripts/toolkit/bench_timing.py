@@ -32,6 +32,7 @@ class Workload:
     decay: float = 0.5
     weights: str = "1"
     window: str = ""
+    mismatches: int = 0
     gzip: bool = False
     sampled_rows: int = 40  # Those that the textbook algorithm computes.
 
@@ -39,10 +40,14 @@ class Workload:
         options = ["-k", self.kernel, "-n", str(self.order), *["-z"] * self.gzip]
         if self.window:
             return options + [f"--window={self.window}"]
+        if self.kernel == "gapped-kmer":
+            return options + [f"--mismatches={self.mismatches}", "--reverse-complement"]
         options += ["-l", f"{self.decay:g}"]
         return options if self.kernel == "subsequence" else options + ["-w", self.weights]
 
     def textbook_arguments(self) -> list[str]:
+        if self.kernel == "gapped-kmer":
+            return [self.kernel, str(self.order), str(self.mismatches), "2"]
         if not self.window:
             return [self.kernel, str(self.order), str(self.decay), *self.weights.split(",")]
         family, _, length = self.window.partition(":")

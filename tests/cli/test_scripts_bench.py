@@ -11,22 +11,22 @@ TINY = ("--tiny", "--rounds=1")
 def test_tiny_run_covers_every_kernel(seqgram):
     run = script(seqgram, "bench", *TINY, "--plot=bench.png")
     rows = table_rows(run.stdout)
-    assert {row[1].split()[1] for row in rows[1:11]} == {
-        "subsequence", "combined", "factored", "loose-phrase"}
+    assert {row[1].split()[1] for row in rows[1:12]} == {
+        "subsequence", "combined", "factored", "loose-phrase", "gapped-kmer"}
     assert [row[0] for row in rows[-2:]] == ["char-ngrams", "word-ngrams"]
     if bench_timing.has_kernlab():
-        assert [row[0] for row in rows[12:-3]] == ["chars-5", "dna-5"]
+        assert [row[0] for row in rows[13:-3]] == ["chars-5", "dna-5"]
     else:
         assert "skipping kernlab" in run.stderr
     assert (seqgram.folder / "bench.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_named_corpora(seqgram, root):
-    seqgram.write("dna.fa", ">a\nACGTAC\ngtacgt\n>b\nACGTACGG\n")
+    seqgram.write("dna.fa", ">a\nACGTAC\ngtacgtNA\n>b\nACGTACGGACGTTA\n")
     run = script(seqgram, "bench", *TINY, "--dna=dna.fa", f"--tagged={root}/data/sentences.tsv",
                  f"--text={root}/data/topics-train.tsv")
-    sizes = {row[0]: row[2] for row in table_rows(run.stdout)[1:11]}
-    assert len(sizes) == 10 and sizes["dna-5"] == "2 × 10"
+    sizes = {row[0]: row[2] for row in table_rows(run.stdout)[1:12]}
+    assert len(sizes) == 11 and sizes["dna-5"] == "2 × 14"
 
 
 def test_wrong_values_stop_the_benchmark(seqgram):
