@@ -12,6 +12,7 @@ enum { SHORTEST_RUN = 3 };
 /* A symbol may be of several kinds. */
 typedef enum {
     LETTER_OUTSIDE,    /* the alphabet */
+    LETTER_MASK,       /* an N outside it, of which a masked genome may be mostly made */
     LETTER_OTHER_CASE, /* of one inside */
     LETTER_FOREIGN,    /* to the codes for nucleotides */
     LETTER_BASE,       /* or N */
@@ -32,7 +33,7 @@ static unsigned kinds_of(const Vocabulary *vocabulary, Symbol symbol, const char
                    : '?';
     int upper = toupper(byte), other = byte == upper ? tolower(byte) : upper;
     bool outside = alphabet && !is_in_alphabet(alphabet, vocabulary, symbol);
-    return (unsigned)outside << LETTER_OUTSIDE |
+    return (unsigned)outside << (upper == 'N' ? LETTER_MASK : LETTER_OUTSIDE) |
            (unsigned)(outside && other != byte && strchr(alphabet, other)) << LETTER_OTHER_CASE |
            (unsigned)!strchr("ACGTURYSWKMBDHVNX-.*", upper) << LETTER_FOREIGN |
            (unsigned)(strchr("ACGTUN", upper) != NULL) << LETTER_BASE |
@@ -88,7 +89,7 @@ static bool check_alphabet(const Corpus *corpus, size_t tokens, const KernelOpti
                     "%s:%zu: this is RNA, and its U would match nothing; change each U to T, or "
                     "drop --reverse-complement",
                     PLACE(u));
-    if (2 * outside.count <= tokens)
+    if (2 * outside.count <= tokens - kinds[LETTER_MASK].count)
         return true;
     if (2 * other_case.count > outside.count)
         return FAIL(error,
