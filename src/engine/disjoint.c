@@ -29,13 +29,14 @@ static size_t chunk_windows(const Term *term) {
 typedef struct {
     WindowIndex index;
     Polynomials polynomials;
-} Scratch;
+} DisjointScratch;
 
-static Scratch lay_out(const Problem *problem, const double *binomials, Arena *arena) {
+static DisjointScratch lay_out(const Problem *problem, const double *binomials, Arena *arena) {
     size_t degree = degree_of(problem->term);
     size_t windows = larger(chunk_windows(problem->term), problem->most_windows);
     size_t coefficients = windows * larger(degree, 1);
-    Scratch scratch = {.index = window_index_lay_out(problem, chunk_windows(problem->term), arena)};
+    DisjointScratch scratch = {
+        .index = window_index_lay_out(problem, chunk_windows(problem->term), arena)};
     scratch.polynomials = (Polynomials){
         .degree = degree,
         .binomials = binomials,
@@ -50,7 +51,7 @@ static Scratch lay_out(const Problem *problem, const double *binomials, Arena *a
     return scratch;
 }
 
-static void take_sums(const Term *term, const Scratch *scratch, Tile chunk, size_t column) {
+static void take_sums(const Term *term, const DisjointScratch *scratch, Tile chunk, size_t column) {
     size_t size = larger(scratch->polynomials.degree, 1), window = 0;
 
     double *sums = scratch->polynomials.sums, *out = chunk.values + column - chunk.columns.begin;
@@ -68,7 +69,8 @@ static void take_sums(const Term *term, const Scratch *scratch, Tile chunk, size
     }
 }
 
-static void add_column(const Problem *problem, Scratch *scratch, Tile chunk, size_t column) {
+static void add_column(const Problem *problem, DisjointScratch *scratch, Tile chunk,
+                       size_t column) {
     const Term *term = problem->term;
     WindowIndex *index = &scratch->index;
     size_t windows = window_count(term->corpus, term->window, column);
@@ -81,7 +83,7 @@ static void add_column(const Problem *problem, Scratch *scratch, Tile chunk, siz
     take_sums(term, scratch, chunk, column);
 }
 
-static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
+static void add_rows(const Problem *problem, DisjointScratch *scratch, Tile tile) {
     while (span_size(tile.rows)) {
         Tile chunk = window_index_take(&scratch->index, &tile);
         scratch->polynomials.window_count = scratch->index.window_count;
@@ -93,13 +95,13 @@ static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
 }
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
-    Scratch scratch = lay_out(problem, shared, &arena);
+    DisjointScratch scratch = lay_out(problem, shared, &arena);
     add_rows(problem, &scratch, tile);
 }
 
 static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
-    Scratch scratch = lay_out(problem, shared, &arena);
+    DisjointScratch scratch = lay_out(problem, shared, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
     return true;

@@ -43,15 +43,15 @@ typedef struct {
     uint32_t *matches;
     Symbol *symbols;
     uint64_t *order, *spare;
-} Scratch;
+} MatchScratch;
 
-static Scratch lay_out(const Problem *problem, const Powers *powers, Arena *arena) {
+static MatchScratch lay_out(const Problem *problem, const Powers *powers, Arena *arena) {
     const Term *term = problem->term;
     size_t tokens = larger(chunk_tokens(term), problem->longest),
            tiers = tiers_for(problem->longest);
     size_t rows = smaller(MAX_TILE_ROWS, tokens / term->lowest + 1);
     size_t nodes = tokens / (TIER_RADIX - 1) + 1 + rows * tiers;
-    Scratch scratch = {
+    MatchScratch scratch = {
         .runs = TAKE_ZEROED(arena, Run, term->factors[0]->vocabulary.count),
         .matches = TAKE(arena, uint32_t, (tokens + 1) * (tiers + 2)),
         .symbols = TAKE(arena, Symbol, tokens),
@@ -77,7 +77,7 @@ static Scratch lay_out(const Problem *problem, const Powers *powers, Arena *aren
 
 /* Indexes rows that are sorted from longest to shortest, and returns their number of tokens. */
 static size_t index_rows(const Term *term, size_t first_row, const uint64_t *rows, size_t count,
-                         Scratch *scratch) {
+                         MatchScratch *scratch) {
     const Symbol *symbols = term->factors[0]->symbols;
     size_t node_size = (term->order - 1) * TIER_RADIX, nodes = 0, tokens = 0;
     size_t longest = corpus_length(term->corpus, first_row + rows[0]), tiers = tiers_for(longest);
@@ -113,8 +113,8 @@ static size_t index_rows(const Term *term, size_t first_row, const uint64_t *row
     return tokens;
 }
 
-static void add_chunk(const Problem *problem, Scratch *scratch, Tile tile, const uint64_t *rows,
-                      size_t count) {
+static void add_chunk(const Problem *problem, MatchScratch *scratch, Tile tile,
+                      const uint64_t *rows, size_t count) {
     const Term *term = problem->term;
     size_t tokens = index_rows(term, tile.rows.begin, rows, count, scratch);
     for (size_t column = tile.columns.begin; column < tile.columns.end; column++) {
@@ -130,7 +130,7 @@ static void add_chunk(const Problem *problem, Scratch *scratch, Tile tile, const
     runs_clear(scratch->runs, scratch->symbols, tokens);
 }
 
-static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
+static void add_rows(const Problem *problem, MatchScratch *scratch, Tile tile) {
     const Term *term = problem->term;
     size_t count = span_size(tile.rows), first = 0, tokens = 0;
     sort_by_length(term->corpus, tile.rows, scratch->order, scratch->spare);
@@ -150,13 +150,13 @@ static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
 }
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
-    Scratch scratch = lay_out(problem, shared, &arena);
+    MatchScratch scratch = lay_out(problem, shared, &arena);
     add_rows(problem, &scratch, tile);
 }
 
 static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
-    Scratch scratch = lay_out(problem, shared, &arena);
+    MatchScratch scratch = lay_out(problem, shared, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
     return true;

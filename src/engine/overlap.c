@@ -38,12 +38,12 @@ typedef struct {
     double *product, *word; /* by degree, and in the general case by state within that */
     double *subtotals;      /* by row */
     uint32_t visitor;
-} Scratch;
+} OverlapScratch;
 
-static Scratch lay_out(const Problem *problem, Arena *arena) {
+static OverlapScratch lay_out(const Problem *problem, Arena *arena) {
     const Term *term = problem->term;
     size_t degree = term->levels ? term->order : 0;
-    return (Scratch){
+    return (OverlapScratch){
         .term = term,
         .index = window_index_lay_out(problem, CHUNK_WINDOWS, arena),
         .degree = degree,
@@ -73,7 +73,8 @@ static inline Ways pick_another(Ways ways, BagItem item, uint32_t c) {
 }
 
 /* Writes the word's polynomial and returns its degree. With one state, a lead word must be used. */
-static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, size_t states) {
+static inline size_t word_polynomial(const OverlapScratch *scratch, SharedWord word,
+                                     size_t states) {
     size_t copies = smaller(smaller(word.x.all, word.y.all), scratch->term->order);
     Ways x = {{1, 0}}, y = {{1, 0}};
     double weight = term_symbol_weight(scratch->term, 0, word.x.symbol);
@@ -93,7 +94,7 @@ static inline size_t word_polynomial(const Scratch *scratch, SharedWord word, si
 }
 
 /* The words in neither lead need no states, and no higher degree than the leads leave room for. */
-TEMPLATE void multiply_few(const Scratch *scratch, size_t count, size_t degree) {
+TEMPLATE void multiply_few(const OverlapScratch *scratch, size_t count, size_t degree) {
     double product[FEW + 1] = {1};
     for (size_t i = 0; i < count; i++) {
         BagItem x = scratch->others[i].x, y = scratch->others[i].y;
@@ -110,7 +111,7 @@ TEMPLATE void multiply_few(const Scratch *scratch, size_t count, size_t degree) 
     memcpy(scratch->product, product, (degree + 1) * sizeof *product);
 }
 
-TEMPLATE size_t multiply_words(const Scratch *scratch, const SharedWord *words, size_t count,
+TEMPLATE size_t multiply_words(const OverlapScratch *scratch, const SharedWord *words, size_t count,
                                size_t reach, size_t states) {
     double *product = scratch->product;
     for (size_t i = 0; i < count; i++) {
@@ -130,7 +131,7 @@ TEMPLATE size_t multiply_words(const Scratch *scratch, const SharedWord *words, 
 }
 
 /* Starts the product, and returns its degree. `room` is what a phrase has left after the leads. */
-static size_t multiply_others(const Scratch *scratch, size_t count, size_t room) {
+static size_t multiply_others(const OverlapScratch *scratch, size_t count, size_t room) {
     room = smaller(room, scratch->degree);
     if (!scratch->degree || room > FEW) {
         scratch->product[0] = 1;
@@ -149,8 +150,8 @@ static size_t multiply_others(const Scratch *scratch, size_t count, size_t room)
     return room;
 }
 
-TEMPLATE double multiply_leads(const Scratch *scratch, size_t count, size_t reach, size_t states,
-                               size_t wanted) {
+TEMPLATE double multiply_leads(const OverlapScratch *scratch, size_t count, size_t reach,
+                               size_t states, size_t wanted) {
     double *product = scratch->product, total = 0;
     for (size_t m = reach + 1; states > 1 && m--;) {
         double value = product[m];
@@ -165,7 +166,7 @@ TEMPLATE double multiply_leads(const Scratch *scratch, size_t count, size_t reac
 
 /* A phrase that touches the leads in `wanted` is not empty, and so touches any that fills a window.
  */
-static double window_pair(const Scratch *scratch, uint32_t window, size_t wanted) {
+static double window_pair(const OverlapScratch *scratch, uint32_t window, size_t wanted) {
     const WindowIndex *index = &scratch->index;
     size_t count = 0, leads = 0, others = 0, x_leads = 0, y_leads = 0;
     uint32_t *shared = scratch->shared;
@@ -193,7 +194,7 @@ static double window_pair(const Scratch *scratch, uint32_t window, size_t wanted
                                         : multiply_leads(scratch, leads, reach, STATES, wanted);
 }
 
-static void add_window(Scratch *scratch, Window window) {
+static void add_window(OverlapScratch *scratch, Window window) {
     WindowIndex *index = &scratch->index;
     size_t size = bag_gather(scratch->term->factors[0]->symbols, window, index->bag, index->places);
     scratch->visitor++;
@@ -215,7 +216,7 @@ static void add_window(Scratch *scratch, Window window) {
     bag_forget(index->bag, size, index->places);
 }
 
-static void reset_windows(Scratch *scratch, size_t rows) {
+static void reset_windows(OverlapScratch *scratch, size_t rows) {
     const WindowIndex *index = &scratch->index;
     scratch->visitor = 0;
     for (uint32_t row = 0, window = 0, word = 0; row < rows; row++)
@@ -226,7 +227,7 @@ static void reset_windows(Scratch *scratch, size_t rows) {
         }
 }
 
-static void add_column(Scratch *scratch, Tile chunk, size_t column) {
+static void add_column(OverlapScratch *scratch, Tile chunk, size_t column) {
     const Term *term = scratch->term;
     size_t windows = merged_window_count(term, column), rows = span_size(chunk.rows);
     if (scratch->visitor > UINT32_MAX - windows)
@@ -243,7 +244,7 @@ static void add_column(Scratch *scratch, Tile chunk, size_t column) {
     }
 }
 
-static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
+static void add_rows(const Problem *problem, OverlapScratch *scratch, Tile tile) {
     while (span_size(tile.rows)) {
         Tile chunk = window_index_take(&scratch->index, &tile);
         reset_windows(scratch, span_size(chunk.rows));
@@ -256,14 +257,14 @@ static void add_rows(const Problem *problem, Scratch *scratch, Tile tile) {
 
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     (void)shared;
-    Scratch scratch = lay_out(problem, &arena);
+    OverlapScratch scratch = lay_out(problem, &arena);
     add_rows(problem, &scratch, tile);
 }
 
 static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     (void)shared;
-    Scratch scratch = lay_out(problem, &arena);
+    OverlapScratch scratch = lay_out(problem, &arena);
     for (size_t document = documents.begin; document < documents.end; document++)
         add_rows(problem, &scratch, self_tile(document, selves++));
     return true;
