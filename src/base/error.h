@@ -86,6 +86,14 @@ typedef enum {
     REMEDY_GIVE_COLUMN_LABELS,
     REMEDY_LIST_CLASSES,
     REMEDY_RAISE_FILE_LIMIT,
+
+    /* Of training and predicting. */
+    REMEDY_LABEL_TRAINING_SET,
+    REMEDY_REGRESSION,
+    REMEDY_FEWER_FOLDS,
+    REMEDY_LINEAR_LEARNER,
+    REMEDY_NAME_COLUMNS,
+    REMEDY_MATCH_MODEL,
 } Remedy;
 
 /* The message reads "FILE:LINE: cause", and without a remedy goes on "; what to do". */

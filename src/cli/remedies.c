@@ -86,6 +86,17 @@ static const char *const texts[] = {
     [REMEDY_LIST_CLASSES] = "--index lists them all",
     [REMEDY_RAISE_FILE_LIMIT] =
         "raise the file size limit (ulimit -f), or split the job with --shard",
+
+    [REMEDY_LABEL_TRAINING_SET] = "write LABEL<TAB>TEXT, or give them with --labels, --label-from "
+                                  "for a column or key, or --file-labels for a class a file",
+    [REMEDY_REGRESSION] = "if the labels are quantities, give --regression",
+    [REMEDY_FEWER_FOLDS] = "add documents, lower --folds, or give one kernel and one --cost, which "
+                           "need no folds",
+    [REMEDY_LINEAR_LEARNER] = "raise --memory, train on fewer documents, or give LIBLINEAR the "
+                              "output of seqgram -F features",
+    [REMEDY_MATCH_MODEL] = "prepare it as the training documents were, or give its --input-format",
+    [REMEDY_NAME_COLUMNS] = "if it is a table, give --text-from and any --label-from, or else "
+                            "-i lines",
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 

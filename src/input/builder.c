@@ -181,7 +181,15 @@ bool builder_end_document(CorpusBuilder *builder, size_t line, Symbol label, Sym
         return FAIL_MEMORY(builder->error);
     builder->first_token = corpus->token_count;
     source_mark_progress(builder->source);
-    return count_growth(builder, sizeof document);
+    return count_growth(builder, sizeof document) &&
+           (!builder->after_document || builder->after_document(builder->context));
+}
+
+void builder_rewind(CorpusBuilder *builder, const CorpusMark *mark) {
+    corpus_rewind(builder->corpus, mark);
+    builder->first_token = builder->corpus->token_count;
+    memset(builder->spellings, 0, SPELLING_SLOTS * sizeof *builder->spellings);
+    memset(builder->byte_successors, 0, sizeof builder->byte_successors);
 }
 
 static bool intern_name(CorpusBuilder *builder, Vocabulary *names, Slice text, Symbol *symbol) {
@@ -191,9 +199,12 @@ static bool intern_name(CorpusBuilder *builder, Vocabulary *names, Slice text, S
                             count_growth(builder, sizeof(VocabularySlot)));
 }
 
+bool builder_given_label(CorpusBuilder *builder, Slice text, Symbol *label) {
+    return intern_name(builder, &builder->corpus->labels, text, label);
+}
+
 bool builder_label(CorpusBuilder *builder, Slice text, Symbol *label) {
-    return intern_name(builder, &builder->corpus->labels, builder->labels_given ? SLICE("") : text,
-                       label);
+    return builder_given_label(builder, builder->labels_given ? SLICE("") : text, label);
 }
 
 bool builder_id(CorpusBuilder *builder, Slice text, Symbol *id) {

@@ -7,14 +7,6 @@
 #include "input/source/source.h"
 #include "input/spellings.h"
 
-/* The columns of a file's tokens. */
-typedef struct {
-    InputFormat format;
-    size_t columns;
-    bool characters;
-    const char *names; /* of CoNLL-U's columns, else NULL */
-} TokenShape;
-
 typedef struct {
     const InputOptions *options;
     Corpus *corpus;
@@ -35,6 +27,9 @@ typedef struct {
     Spelling *spellings;
     Symbol byte_successors[256]; /* each one-byte token's symbol plus one, once it is known */
     Buffer composed, folded;
+
+    bool (*after_document)(void *context); /* may be NULL */
+    void *context;
 } CorpusBuilder;
 
 /* Completes a CorpusBuilder that is zeroed but for its first three members. */
@@ -65,6 +60,12 @@ MUST_CHECK bool builder_end_document(CorpusBuilder *builder, size_t line, Symbol
 /* Each is NO_SYMBOL for blank text. */
 MUST_CHECK bool builder_label(CorpusBuilder *builder, Slice text, Symbol *label);
 MUST_CHECK bool builder_id(CorpusBuilder *builder, Slice text, Symbol *id);
+
+/* A label from outside the document, which overrules its own. */
+MUST_CHECK bool builder_given_label(CorpusBuilder *builder, Slice text, Symbol *label);
+
+/* As corpus_rewind, between documents. */
+void builder_rewind(CorpusBuilder *builder, const CorpusMark *mark);
 
 /* Fails if the corpus and `more` bytes pass the budget. */
 MUST_CHECK bool builder_check_memory(CorpusBuilder *builder, size_t more);

@@ -99,11 +99,11 @@ bool builder_shape(CorpusBuilder *builder, TokenShape shape) {
         return ADVISE_HERE(builder->source, REMEDY_LINES_IF_PLAIN,
                            "%zu factors, but the limit is %d", shape.columns, MAX_FACTORS);
     if (corpus->factor_count && !is_alike(builder, shape, builder->first))
-        return FAIL_WITH(builder->error, REMEDY_MATCH_FACTORS,
-                         "%s: its factors (%s) differ from those of %s (%s)", builder->source->name,
-                         describe(shape).text,
-                         vocabulary_text(&corpus->sources, builder->first_source),
-                         describe(builder->first).text);
+        return FAIL_WITH(
+            builder->error, builder->options->feed ? REMEDY_MATCH_MODEL : REMEDY_MATCH_FACTORS,
+            "%s: its factors (%s) differ from those of %s (%s)", builder->source->name,
+            describe(shape).text, vocabulary_text(&corpus->sources, builder->first_source),
+            describe(builder->first).text);
     if (!pick_columns(builder, shape, &count))
         return false;
     builder->takes_empty = shape.format == INPUT_JSONL;

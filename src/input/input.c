@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "input/decide/decide.h"
+#include "input/feeder.h"
 #include "input/format/readers.h"
 #include "input/lists.h"
 
@@ -10,12 +11,14 @@
 enum {
     LEAST_TEXT_LIMIT = 1 << 30, /* text that repeats itself takes little memory, but takes time */
     SAMPLED_FILES = 32,
+    MOST_AWAITED_LINES = 300,
 };
 
 typedef struct {
     const InputOptions *options;
     const Reporter *reporter;
     CorpusBuilder builder;
+    Feeder feeder;
     Source source;
     Oddities oddities;
     uint64_t text_bytes;
@@ -30,12 +33,15 @@ typedef struct {
     const InputSide *side;
     const char *path;
     FileLayout layout;
+    Slice label; /* of all its documents, if it is given one */
     Vocabulary files;
     bool folder, classed, approved; /* `classed`: its subfolders are the labels */
 } Argument;
 
 static bool open_source(Input *input, const char *path, SourceOptions how, Error *error) {
     how.memory = input->options->memory;
+    how.intake = (IntakeOptions){input->options->spool, input->options->feed ? feeder_flush : NULL,
+                                 &input->feeder};
     source_close(&input->source);
     return source_open(&input->source, path, how, error);
 }
@@ -52,15 +58,28 @@ static bool review_list(const Input *input) {
     return true;
 }
 
+/* A live pipe shows its first document, however much more has come. */
+static bool take_preview(Source *source, Evidence *evidence) {
+    if (!intake_is_live(source->intake))
+        return source_preview(source, &evidence->preview);
+    for (size_t lines = 1;; lines++) {
+        if (!source_preview_lines(source, lines, &evidence->preview))
+            return false;
+        if (lines == MOST_AWAITED_LINES || holds_first_document(evidence))
+            return true;
+    }
+}
+
 /* Leaves the file open, with its documents unread. */
 static bool plan_file(Input *input, const Argument *argument, const char *path, ReadingPlan *plan,
                       Error *error) {
     const FileLayout *layout = &argument->layout;
     Source *source = &input->source;
+    const Feed *feed = input->options->feed;
     SourceOptions how = {.encoding = layout->encoding,
-                         .keep_strays = layout->split == SPLIT_BYTES,
+                         .keep_strays = (feed ? &feed->layout : layout)->split == SPLIT_BYTES,
                          .earlier_bytes = input->text_bytes,
-                         .most_bytes = larger(input->options->memory, LEAST_TEXT_LIMIT)};
+                         .most_bytes = feed ? 0 : larger(input->options->memory, LEAST_TEXT_LIMIT)};
     Evidence evidence = {.options = input->options,
                          .asked = layout,
                          .precedent = input->precedent.layout.format ? &input->precedent : NULL,
@@ -71,14 +90,15 @@ static bool plan_file(Input *input, const Argument *argument, const char *path, 
     if (!open_source(input, path, how, error))
         return false;
     Slice line = SLICE(""); /* any number of blank lines may hide the evidence */
-    while (!layout->keep_empty && !slice_trim(line).length && source_next(source, &line))
+    while ((feed || !layout->keep_empty) && !slice_trim(line).length && source_next(source, &line))
         continue;
     if (slice_trim(line).length)
         source_unread(source);
-    if (source->failed || !source_preview(source, &evidence.preview))
+    if (source->failed || !take_preview(source, &evidence))
         return false;
     evidence.whole = source->ended;
-    return decide_plan(&evidence, plan);
+    return feed && !argument->folder ? decide_feed_plan(&evidence, plan)
+                                     : decide_plan(&evidence, plan);
 }
 
 static Slice path_within(const Argument *argument, const char *path) {
@@ -147,7 +167,8 @@ static void voice_doubts(Input *input, const ReadingPlan *plan) {
 
 static bool adopt_plan(Input *input, Argument *argument, const ReadingPlan *plan) {
     const InputOptions *options = input->options;
-    bool columns = argument->side == &options->train || !options->train.paths.count;
+    bool columns =
+        !options->feed && (argument->side == &options->train || !options->train.paths.count);
     if (columns && (!input->precedent.layout.format || plan->layout.format == INPUT_TABLE))
         input->precedent = *plan;
     if (columns && argument->folder)
@@ -173,10 +194,22 @@ static bool label_documents(CorpusBuilder *builder, size_t first, Slice text) {
          document++) {
         if (document->label != NO_SYMBOL)
             continue;
-        if (label == NO_SYMBOL && !builder_label(builder, text, &label))
+        if (label == NO_SYMBOL && !builder_given_label(builder, text, &label))
             return false;
         document->label = label;
     }
+    return true;
+}
+
+static size_t documents_so_far(const Input *input) {
+    return input->options->feed ? input->feeder.total : input->builder.corpus->document_count;
+}
+
+/* The blank lines before the first document were passed over to decide, but a feed answers them. */
+static bool add_leading_blanks(Input *input, const ReadingPlan *plan) {
+    for (size_t line = 1; plan->layout.keep_empty && line <= input->source.line; line++)
+        if (!builder_end_document(&input->builder, line, NO_SYMBOL, NO_SYMBOL))
+            return false;
     return true;
 }
 
@@ -203,13 +236,16 @@ static bool read_path(Input *input, Argument *argument, const char *path) {
         within};
     if (plan.traits & HAS_LINE_DOCUMENTS)
         reading_note(&reading, ODD_BLANK_LINE, 1, source->line);
-    bool ok = adopt_plan(input, argument, &plan) && read_by_plan(&reading) && !source->failed &&
-              builder_check_memory(builder, 0);
+    bool classed = argument->classed && slice_cut(within, '/', &subfolder, &rest);
+    input->feeder.usual_label = classed ? subfolder : argument->label;
+    input->feeder.labels_last = plan.traits & HAS_OUTLINE;
+    bool ok = adopt_plan(input, argument, &plan) && add_leading_blanks(input, &plan) &&
+              read_by_plan(&reading) && !source->failed && builder_check_memory(builder, 0);
     splitter_free(&reading.splitter);
     reading_note(&reading, ODD_STRAY_BYTE, source->first_stray_line, source->decoder.strays);
     input->text_bytes = source->offset;
-    return ok && (!argument->classed || !slice_cut(within, '/', &subfolder, &rest) ||
-                  label_documents(builder, first, subfolder));
+    Slice label = input->feeder.usual_label;
+    return ok && (input->options->feed || !label.length || label_documents(builder, first, label));
 }
 
 static bool list_file(void *context, const char *path, Error *error) {
@@ -236,10 +272,12 @@ static bool plan_folder(Input *input, Argument *argument) {
 static bool read_argument(Input *input, const InputSide *side, size_t number) {
     CorpusBuilder *builder = &input->builder;
     const Corpus *corpus = builder->corpus;
-    size_t first = corpus->document_count, first_token = corpus->token_count;
+    size_t first = documents_so_far(input), first_token = corpus->token_count;
     const char *path = side->paths.items[number], *name = intake_name(path);
     Argument argument = {side, path, side->decided ? side->decided[number] : side->layout,
                          .folder = is_folder(path)};
+    if (side->path_labels.count)
+        argument.label = slice_of(side->path_labels.items[number]);
     builder->labels_given = side->labels || side->path_labels.count;
     bool ok = input_visit_files(path, list_file, &argument.files, builder->error) &&
               (!argument.folder || plan_folder(input, &argument));
@@ -248,15 +286,15 @@ static bool read_argument(Input *input, const InputSide *side, size_t number) {
     vocabulary_free(&argument.files);
     builder->labels_given = false;
     input->source.name = name; /* as its last file's name is gone */
-    size_t documents = corpus->document_count - first, tokens = corpus->token_count - first_token;
+    size_t documents = documents_so_far(input) - first, tokens = corpus->token_count - first_token;
     if (!ok || !(documents || FAIL(builder->error,
                                    "%s: no documents; check that this is the right input", name)))
         return false;
-    report(input->reporter, REPORT_DETAIL, "%s: read as %s: %zu document%s, %zu token%s", name,
-           input_format_name(argument.layout.format), documents, documents == 1 ? "" : "s", tokens,
-           tokens == 1 ? "" : "s");
-    return !side->path_labels.count ||
-           label_documents(builder, first, slice_of(side->path_labels.items[number]));
+    if (!input->options->feed)
+        report(input->reporter, REPORT_DETAIL, "%s: read as %s: %zu document%s, %zu token%s", name,
+               input_format_name(argument.layout.format), documents, documents == 1 ? "" : "s",
+               tokens, tokens == 1 ? "" : "s");
+    return true;
 }
 
 static bool check_missing_labels(const Corpus *corpus, Span documents, Error *error) {
@@ -287,6 +325,12 @@ static bool read_side(Input *input, const InputSide *side, const char *name, Spa
            review_list(input);
 }
 
+static bool allow_no_labels(const Input *input, const char *name) {
+    const char *key = input->options->inputs.layout.label_from;
+    return !key || FAIL_USAGE_WITH(input->builder.error, REMEDY_CHOOSE_LABEL,
+                                   "%s: no document has a label named '%s'", name, key);
+}
+
 static bool read_all(Input *input, Sides *sides) {
     const InputOptions *options = input->options;
     CorpusBuilder *builder = &input->builder;
@@ -303,11 +347,8 @@ static bool read_all(Input *input, Sides *sides) {
     if (!corpus->factor_count)
         return FAIL(builder->error, "%s: no tokens; check that this is the right input",
                     corpus_source(corpus, 0));
-    const char *key = options->inputs.layout.label_from;
-    if (key && !corpus->labels.count)
-        return FAIL_USAGE_WITH(builder->error, REMEDY_CHOOSE_LABEL,
-                               "%s: no document has a label named '%s'", corpus_source(corpus, 0),
-                               key);
+    if (!corpus->labels.count && !allow_no_labels(input, corpus_source(corpus, 0)))
+        return false;
     review_oddities(input->reporter, &input->oddities, builder);
     for (size_t i = 0; i < options->vectors.count; i++)
         if (!open_list(input, strchr(options->vectors.items[i], '=') + 1, columns) ||
@@ -320,6 +361,46 @@ bool input_read(const InputOptions *options, const Reporter *reporter, Corpus *c
                 Error *error) {
     Input input = {options, reporter, .builder = {options, corpus, error, .source = &input.source}};
     bool ok = builder_start(&input.builder) && read_all(&input, sides);
+    if (options->learn) {
+        *options->learn = (Tokenising){input.builder.first, input.builder.stop_words};
+        input.builder.stop_words = (Vocabulary){0};
+    }
+    source_close(&input.source);
+    builder_free(&input.builder);
+    return ok;
+}
+
+static bool feed_all(Input *input) {
+    const InputSide *side = &input->options->inputs;
+    const Feed *feed = input->options->feed;
+    input->precedent = (ReadingPlan){
+        .layout = feed->layout,
+        .traits = input_format_traits(feed->layout.format),
+        .dialect = {feed->layout.delimiter, .columns = feed->tokenising->shape.columns}};
+    input->folder_format = feed->layout.format;
+    if (side->labels) {
+        if (!open_list(input, side->labels, side))
+            return false;
+        input->feeder.labels = input->source;
+        input->source = (Source){0};
+    }
+    for (size_t i = 0; i < side->paths.count; i++)
+        if (!read_argument(input, side, i))
+            return false;
+    review_oddities(input->reporter, &input->oddities, &input->builder);
+    return feeder_finish(&input->feeder) &&
+           (input->feeder.labelled || allow_no_labels(input, intake_name(side->paths.items[0])));
+}
+
+bool input_feed(const InputOptions *options, const Reporter *reporter, Corpus *corpus,
+                Error *error) {
+    Input input = {options, reporter, .builder = {options, corpus, error, .source = &input.source}};
+    bool ok = builder_start(&input.builder) && feeder_start(&input.feeder, &input.builder);
+    if (ok) {
+        ok = feed_all(&input);
+        ok = feeder_flush(&input.feeder, ok ? error : &(Error){0}) && ok;
+    }
+    source_close(&input.feeder.labels);
     source_close(&input.source);
     builder_free(&input.builder);
     return ok;

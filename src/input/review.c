@@ -60,6 +60,8 @@ void review_oddities(const Reporter *reporter, const Oddities *oddities,
     for (Oddity odd = 0; odd < sizeof wordings / sizeof *wordings; odd++)
         review_oddity(reporter, odd, vocabulary_text(&corpus->sources, oddities->sources[odd]),
                       oddities->lines[odd], counts[odd]);
+    if (builder->options->feed) /* its tokens are gone, and its options are the columns' */
+        return;
     if (end && !counts[ODD_SENTENCE_END] && !counts[ODD_LONG_SENTENCE])
         report_with(reporter, REPORT_WARNING, REMEDY_CHECK_SENTENCE_END,
                     "%s: none of the %zu tokens has '%.60s', so it ends no sentence",

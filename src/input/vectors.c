@@ -19,7 +19,7 @@ typedef struct {
     Source *source;
     size_t dimension, promised, lines;
     bool has_header;
-    size_t unit_capacity;
+    size_t unit_capacity, row_capacity, found_capacity;
     unsigned char *found; /* a Found for each symbol */
     long double *values;  /* so that subnormal doubles keep their digits */
     Buffer numbers;
@@ -146,6 +146,20 @@ static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
     return builder_check_memory(loader->builder, 0);
 }
 
+/* Gives the symbols from `first` on their places in the tables. */
+static bool cover_symbols(Loader *loader, size_t first) {
+    Factor *factor = loader->factor;
+    size_t count = factor->vocabulary.count;
+    if (!RESERVE(factor->vectors.row_of, loader->row_capacity, count + 1) ||
+        !RESERVE(loader->found, loader->found_capacity, count + 1))
+        return false;
+    for (size_t symbol = first; symbol < count; symbol++) {
+        factor->vectors.row_of[symbol] = NO_SYMBOL;
+        loader->found[symbol] = FOUND_NONE;
+    }
+    return true;
+}
+
 static bool read_line(Loader *loader, Slice line) {
     Slice word, numbers;
     if (++loader->lines > MAX_DOCUMENTS)
@@ -157,6 +171,10 @@ static bool read_line(Loader *loader, Slice line) {
     if (!builder_normalize(loader->builder, &spelling))
         return false;
     Symbol symbol = vocabulary_find(&loader->factor->vocabulary, spelling.bytes, spelling.length);
+    if (symbol == NO_SYMBOL && loader->builder->options->all_vectors &&
+        !(vocabulary_add(&loader->factor->vocabulary, spelling.bytes, spelling.length, &symbol) &&
+          cover_symbols(loader, symbol)))
+        return FAIL_MEMORY(loader->builder->error);
     if (symbol == NO_SYMBOL) {
         source_mark_progress(loader->source);
         return true;
@@ -202,15 +220,8 @@ static void report_coverage(const Loader *loader, const Reporter *reporter) {
 }
 
 static bool allocate_tables(Loader *loader) {
-    size_t symbols = loader->factor->vocabulary.count;
-    uint32_t *row_of = loader->factor->vectors.row_of = allocate(symbols, sizeof *row_of);
-    loader->found = allocate_zeroed(symbols, sizeof *loader->found);
     loader->values = allocate(loader->dimension, sizeof *loader->values);
-    if (!row_of || !loader->found || !loader->values)
-        return FAIL_MEMORY(loader->builder->error);
-    for (size_t symbol = 0; symbol < symbols; symbol++)
-        row_of[symbol] = NO_SYMBOL;
-    return true;
+    return (loader->values && cover_symbols(loader, 0)) || FAIL_MEMORY(loader->builder->error);
 }
 
 bool read_vectors(CorpusBuilder *builder, const Reporter *reporter, Factor *factor) {

@@ -20,12 +20,17 @@ typedef struct {
 /* `plan` starts zeroed, and after a failure may still tell the format. */
 MUST_CHECK bool decide_plan(const Evidence *evidence, ReadingPlan *plan);
 
+/* The same for a file of a feed, from a preview that may end with the first document. */
+MUST_CHECK bool decide_feed_plan(const Evidence *evidence, ReadingPlan *plan);
+bool holds_first_document(const Evidence *evidence);
+
 /* Whether a file's name is that of a README or the like. */
 bool is_about_corpus(Slice name);
 
 /* The rest is for decide/ alone. Each of these fills in its part of the plan. */
 MUST_CHECK bool detect_format(const Evidence *evidence, ReadingPlan *plan);
 MUST_CHECK bool plan_table(const Evidence *evidence, ReadingPlan *plan);
+bool looks_like_moses(const Evidence *evidence);
 void doubt_prose(Source preview, ReadingPlan *plan);
 void plan_doubt(ReadingPlan *plan, Remedy remedy, const char *format, ...) PRINTF_LIKE(3);
 
@@ -56,7 +61,8 @@ static inline char precedent_delimiter(const Evidence *evidence) {
 
 /* A test set may come without the labels that its training set has. */
 static inline bool is_test_set(const Evidence *evidence) {
-    return evidence->options->train.paths.count && !evidence->training_set;
+    return (evidence->options->train.paths.count || evidence->options->feed) &&
+           !evidence->training_set;
 }
 
 #endif

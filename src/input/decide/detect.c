@@ -283,7 +283,7 @@ static bool refuse_unread_columns(const Evidence *evidence, ReadingPlan *plan) {
                                    preview.name, delimiter);
 }
 
-static bool looks_like_moses(const Evidence *evidence) {
+bool looks_like_moses(const Evidence *evidence) {
     Source preview = evidence->preview;
     size_t tokens = 0, factored = 0;
     for (Slice line; source_next(&preview, &line);) {

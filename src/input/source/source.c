@@ -8,6 +8,7 @@
 
 enum {
     CHUNK_BYTES = 64 << 10,
+    LONGEST_MARK = 4, /* of byte order */
     PREVIEW_LINES = 24,
     PREVIEW_BYTES = 1 << 20, /* also the line length that any budget allows */
     LINE_COPIES = 4,         /* as read, unquoted, normalised and folded */
@@ -58,7 +59,7 @@ static void unify_line_ends(Source *source) {
             bytes[to++] = bytes[from++];
             continue;
         }
-        if (!source->ended && text.length - from < 3)
+        if (!source->ended && slice_starts(SLICE("\r\r"), slice_from(text, from)))
             break;
         from += line_end_length(slice_from(text, from));
         bytes[to++] = '\n';
@@ -76,7 +77,7 @@ static bool read_chunk(Source *source) {
     if (!intake_read(source->intake, raw->bytes + raw->length, CHUNK_BYTES, &length, source->error))
         return false;
     raw->length += length;
-    source->ended = length < CHUNK_BYTES;
+    source->ended = length < (intake_is_live(source->intake) ? 1 : CHUNK_BYTES);
     return true;
 }
 
@@ -128,11 +129,14 @@ bool source_open(Source *source, const char *path, SourceOptions options, Error 
         .idle_from = options.earlier_bytes,
         .most_bytes = options.most_bytes ? options.most_bytes : UINT64_MAX,
         .error = error,
-        .intake = intake_open(path, error),
+        .intake = intake_open(path, options.intake, error),
         .decoder.keep_strays = options.keep_strays,
     };
-    if (!source->intake || !read_chunk(source))
-        return false;
+    do {
+        if (!source->intake || !read_chunk(source))
+            return false;
+    } while (!source->ended && source->raw.length < LONGEST_MARK &&
+             !slice_has(slice_of_buffer(&source->raw), '\n'));
     Slice start = slice_of_buffer(&source->raw);
     const char *kind = binary_kind(start);
     if (kind)
@@ -209,6 +213,30 @@ static size_t telling_lines(const Source *source, size_t most) {
     return count;
 }
 
+static void start_preview(const Source *source, Source *preview) {
+    *preview = *source;
+    preview->error = NULL;
+    preview->ended = true;
+    preview->longest = MAX_LINE_BYTES;
+}
+
+bool source_preview_lines(Source *source, size_t count, Source *preview) {
+    size_t length = 0;
+    while (count) {
+        Slice rest = slice_from(unread(source), length), line;
+        bool whole = slice_cut(rest, '\n', &line, &rest);
+        length += whole ? line.length + 1 : rest.length;
+        count -= whole;
+        if (!whole && (source->ended || length > source->longest))
+            break;
+        if (!whole && !refill(source))
+            return false;
+    }
+    start_preview(source, preview);
+    preview->ready = source->next + length;
+    return true;
+}
+
 bool source_preview(Source *source, Source *preview) {
     size_t first_length; /* the first line comes whole, as a label may follow a genome */
     if (!measure_line(source, &first_length) && source->failed)
@@ -217,10 +245,7 @@ bool source_preview(Source *source, Source *preview) {
            telling_lines(source, PREVIEW_LINES) < PREVIEW_LINES)
         if (!refill(source))
             return false;
-    *preview = *source;
-    preview->error = NULL;
-    preview->ended = true;
-    preview->longest = MAX_LINE_BYTES;
+    start_preview(source, preview);
     Slice text = unread(source);
     const char *last_end = memrchr(text.bytes, '\n', text.length);
     size_t whole = last_end ? (size_t)(last_end - text.bytes) : 0;

@@ -13,6 +13,7 @@ typedef struct {
     bool keep_strays;
     size_t memory;
     uint64_t earlier_bytes, most_bytes; /* of text in other files, and in all; 0 for no limit */
+    IntakeOptions intake;
 } SourceOptions;
 
 typedef struct {
@@ -62,6 +63,9 @@ static inline void source_mark_progress(Source *source) {
 /* Gives the next lines of a source, and leaves them unread. A preview
  * borrows from its source, may be copied to start again, and is not closed. */
 MUST_CHECK bool source_preview(Source *source, Source *preview);
+
+/* The same for just so many lines, however many more have come. */
+MUST_CHECK bool source_preview_lines(Source *source, size_t count, Source *preview);
 
 void source_close(Source *source);
 

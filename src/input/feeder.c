@@ -1,0 +1,86 @@
+#include "input/feeder.h"
+
+#include "base/memory.h"
+
+/* Enough to spread the cost of planning. Text takes at most BUDGET_PARTS times its size. */
+enum { BATCH_DOCUMENTS = 2048, BATCH_BYTES = 2 << 20, BUDGET_PARTS = 256 };
+
+bool feeder_flush(void *context, Error *error) {
+    Feeder *feeder = context;
+    const Feed *feed = feeder->builder->options->feed;
+    Span waiting = {feeder->answered, feeder->builder->corpus->document_count};
+    feeder->answered = waiting.end;
+    feeder->broken |=
+        !feeder->broken && span_size(waiting) && !feed->answer(feed->context, waiting, error);
+    return !feeder->broken;
+}
+
+static bool next_label(Feeder *feeder, Slice *label) {
+    while (source_next(&feeder->labels, label))
+        if (slice_trim(*label).length) {
+            source_mark_progress(&feeder->labels);
+            return true;
+        }
+    return false;
+}
+
+static bool complete_label(Feeder *feeder, Document *document) {
+    Slice label = feeder->usual_label;
+    if (feeder->labels.name && !next_label(feeder, &label))
+        return !feeder->labels.failed &&
+               FAIL_WITH(feeder->builder->error, REMEDY_LABEL_A_LINE,
+                         "%s: %zu label%s, but there are more documents", feeder->labels.name,
+                         feeder->total, feeder->total == 1 ? "" : "s");
+    return document->label != NO_SYMBOL || !label.length ||
+           builder_given_label(feeder->builder, label, &document->label);
+}
+
+static bool take_document(void *context) {
+    Feeder *feeder = context;
+    CorpusBuilder *builder = feeder->builder;
+    Corpus *corpus = builder->corpus;
+    Document *document = &corpus->documents[corpus->document_count - 1];
+    if (!complete_label(feeder, document))
+        return false;
+    feeder->labelled |= document->label != NO_SYMBOL;
+    feeder->total++;
+    if (corpus->document_count - feeder->mark.documents < BATCH_DOCUMENTS &&
+        builder->source->offset - feeder->batch_offset <
+            smaller(BATCH_BYTES, builder->options->memory / BUDGET_PARTS))
+        return true;
+    if (!feeder_flush(feeder, builder->error))
+        return false;
+    CorpusMark mark = feeder->mark;
+    mark.sources = corpus->sources.count;
+    mark.labels = feeder->labels_last ? corpus->labels.count : mark.labels;
+    builder_rewind(builder, &mark);
+    feeder->answered = mark.documents;
+    feeder->batch_offset = builder->source->offset;
+    return true;
+}
+
+bool feeder_start(Feeder *feeder, CorpusBuilder *builder) {
+    const Feed *feed = builder->options->feed;
+    const Vocabulary *words = &feed->tokenising->stop_words;
+    *feeder = (Feeder){builder, corpus_mark(builder->corpus),
+                       .answered = builder->corpus->document_count};
+    builder->first = feed->tokenising->shape;
+    builder->first.format = feed->layout.format;
+    builder->first_token = builder->corpus->token_count;
+    builder->after_document = take_document;
+    builder->context = feeder;
+    for (Symbol i = 0; i < words->count; i++)
+        if (!vocabulary_add(&builder->stop_words, vocabulary_text(words, i),
+                            vocabulary_length(words, i), &(Symbol){0}))
+            return FAIL_MEMORY(builder->error);
+    return true;
+}
+
+bool feeder_finish(Feeder *feeder) {
+    Slice label;
+    if (feeder->labels.name && next_label(feeder, &label))
+        return ADVISE_HERE(&feeder->labels, REMEDY_LABEL_A_LINE,
+                           "more labels than the %zu document%s", feeder->total,
+                           feeder->total == 1 ? "" : "s");
+    return !feeder->labels.failed;
+}
