@@ -37,8 +37,23 @@ libraries = [
   cc.find_library('m', required: false),
 ]
 
+svm_header = cc.has_header('libsvm/svm.h') ? 'libsvm/svm.h' : 'svm.h'
+libsvm = cc.find_library('svm', has_headers: svm_header, required: get_option('svm'))
+
 subdir('src')
 seqgram = executable('seqgram', 'src/main.c', matrix_sources, dependencies: cli, install: true)
+programs = [seqgram]
+if libsvm.found()
+  programs += executable(
+    'seqgram-svm',
+    'src/svm_main.c',
+    svm_sources,
+    dependencies: [cli, libsvm],
+    install: true,
+  )
+else
+  message('Without LIBSVM (on Debian, libsvm-dev), seqgram-svm will not be built')
+endif
 subdir('scripts')
 subdir('man')
 subdir('tests')

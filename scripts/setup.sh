@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # Packages and build folders, for the scripts that source this file from the top of the project.
 
-build_packages=(gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistring-dev libjansson-dev)
+build_packages=(
+    gcc libc6-dev meson ninja-build pkg-config zlib1g-dev libunistring-dev libjansson-dev libsvm-dev
+)
 # shellcheck disable=SC2034 # read by the scripts that source this file
 test_packages=(
     "${build_packages[@]}" check git libsvm-tools liblinear-tools mandoc parallel
@@ -38,6 +40,7 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libunistring-dev) has_header unistr.h ;;
     libjansson-dev) has_header jansson.h ;;
+    libsvm-dev) has_header libsvm/svm.h || has_header svm.h ;;
     check) has_header check.h ;;
     ninja-build) has_command ninja ;;
     libsvm-tools) has_command svm-train ;;

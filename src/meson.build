@@ -9,6 +9,7 @@ subdir('kernel')
 subdir('engine')
 subdir('gram')
 subdir('output')
+subdir('svm')
 
 # The vector sources are built once for each instruction set, and engine/isa.c chooses at run time.
 variants = {'baseline': []}

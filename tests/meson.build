@@ -16,7 +16,7 @@ if python_search.returncode() == 0
       'PYTHONDONTWRITEBYTECODE': '1',
       'OMP_NUM_THREADS': '1', # every core has a test already, so NumPy's threads would only spin
     },
-    depends: seqgram,
+    depends: programs,
     suite: 'cli',
     priority: 1,
     timeout: 3600,

@@ -119,8 +119,13 @@ bool same_value(OptionId id, const char *a, const char *b) {
                same_path(a_path, b_path);
     }
     bool numeric = id == OPT_LAMBDA || id == OPT_WEIGHTS || id == OPT_ORDER_WEIGHTS ||
-                   id == OPT_PHRASE_WEIGHTS;
+                   id == OPT_PHRASE_WEIGHTS || id == OPT_COST;
     return numeric && same_numbers(a, b);
+}
+
+static bool lists_alternatives(const Arguments *arguments, OptionId id) {
+    return arguments->program && arguments->program->purpose == PURPOSE_TRAIN &&
+           (shapes_candidate(id) || id == OPT_COST);
 }
 
 bool arguments_add(Arguments *arguments, OptionId id, const char *value, Error *error) {
@@ -128,11 +133,24 @@ bool arguments_add(Arguments *arguments, OptionId id, const char *value, Error *
     if (option->value && !*value)
         return FAIL_USAGE(error, "--%s has an empty value; write --%s=%s", option->name,
                           option->name, option->value);
-    if (option->repeats || !given(arguments, id))
-        return pool_append(arguments->pool, &arguments->values[id], value) || FAIL_MEMORY(error);
-    return same_value(id, value_of(arguments, id), value) ||
-           FAIL_USAGE(error, "--%s is given as both '%s' and '%s'; give it once", option->name,
-                      value_of(arguments, id), value);
+    TextList *values = &arguments->values[id];
+    for (size_t i = 0; !option->repeats && i < values->count; i++)
+        if (same_value(id, values->items[i], value))
+            return true;
+    if (values->count && !option->repeats && !lists_alternatives(arguments, id))
+        return FAIL_USAGE(error, "--%s is given as both '%s' and '%s'; give it once", option->name,
+                          value_of(arguments, id), value);
+    return pool_append(arguments->pool, values, value) || FAIL_MEMORY(error);
+}
+
+bool arguments_add_spelt(Arguments *arguments, Slice text, Error *error) {
+    char *value = pool_printf(arguments->pool, "%.*s", (int)text.length, text.bytes);
+    if (!value)
+        return FAIL_MEMORY(error);
+    const char *name = strsep(&value, "=");
+    OptionId id = option_named(name);
+    return id == OPTION_COUNT ? FAIL(error, "the option '%.60s' is unknown to this version", name)
+                              : arguments_add(arguments, id, value ? value : "", error);
 }
 
 static bool add_input(Arguments *arguments, const char *path, Error *error) {

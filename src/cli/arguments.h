@@ -16,8 +16,12 @@ typedef struct {
 /* `arguments` is zeroed but for its program and pool. Reading stops at --help or --version. */
 MUST_CHECK bool arguments_parse(Arguments *arguments, int argc, char **argv, Error *error);
 
-/* An option that does not repeat may be given again only with the same value. */
+/* An option that does not repeat may be given again only with the same value, unless it lists
+ * alternatives for training. */
 MUST_CHECK bool arguments_add(Arguments *arguments, OptionId id, const char *value, Error *error);
+
+/* From a text such as "order=2" or "normalize", which is copied. */
+MUST_CHECK bool arguments_add_spelt(Arguments *arguments, Slice text, Error *error);
 
 static inline bool given(const Arguments *arguments, OptionId id) {
     return arguments->values[id].count > 0;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for seqgram(1). It does not need the bash-completion package.
+# Bash completion for seqgram(1) and seqgram-svm(1). It does not need the bash-completion package.
 
 # Sets `choices` for an option's value: FILE for a path, and nothing if the value is free.
 # Fails for a word that takes no value.
@@ -14,6 +14,8 @@ _seqgram_choices() {
     --header) choices='yes no' ;;
     -F | --format) choices='dense csv libsvm npy png features' ;;
     --dtype) choices='float64 float32' ;;
+    --metric) choices='accuracy macro-f1 auc' ;;
+    -c | --cost | --folds | --seed) choices= ;;
     --engine) choices='auto pairwise features' ;;
     --isa) choices='auto baseline avx2 avx512' ;;
     --train | --stop-words | --labels | --train-labels | -o | --output | --index | \
@@ -39,6 +41,25 @@ _seqgram() {
         --explain= --top= --save-settings= --settings=
         --threads= --memory= --shard= --engine= --isa= --dry-run --progress --quiet --verbose
         --help --version'
+    _seqgram_complete "$options"
+}
+
+# The options of a command are those that its help names.
+_seqgram_svm() {
+    local option options choices
+    if ((COMP_CWORD == 1)); then
+        mapfile -t COMPREPLY < <(compgen -W 'train predict --help --version' -- "${COMP_WORDS[1]}")
+        return
+    fi
+    for option in $("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -e '--[a-z0-9-]+' | sort -u); do
+        _seqgram_choices "$option" && option+='='
+        options+=" $option"
+    done
+    _seqgram_complete "$options"
+}
+
+# _seqgram_complete OPTIONS
+_seqgram_complete() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
 
     # Bash splits --name=value into three words.
@@ -49,7 +70,7 @@ _seqgram() {
     fi
     if ! _seqgram_choices "$before"; then
         choices=FILE
-        [[ $word == -* ]] && choices=$options
+        [[ $word == -* ]] && choices=$1
     fi
 
     COMPREPLY=()
@@ -63,3 +84,4 @@ _seqgram() {
 }
 
 complete -F _seqgram seqgram
+complete -F _seqgram_svm seqgram-svm

@@ -7,6 +7,7 @@
 #include "cli/input_options.h"
 #include "cli/letter_review.h"
 #include "cli/paths.h"
+#include "cli/phrase.h"
 #include "cli/validate.h"
 #include "input/source/intake.h"
 #include "kernel/strands.h"
@@ -17,29 +18,6 @@
 #include <unistd.h>
 
 enum { SHOWN_TOKENS = 8, SHOWN_CHARACTERS = 30 };
-
-/* What does not fit is cut off. */
-typedef struct {
-    char text[2048];
-} Phrase;
-
-static void phrase_add(Phrase *phrase, const char *before, Slice text) {
-    size_t length = strlen(phrase->text);
-    snprintf(phrase->text + length, sizeof phrase->text - length, "%s%.*s", before,
-             (int)smaller(text.length, sizeof phrase->text), text.bytes);
-}
-
-static void add_for_shell(Phrase *phrase, const char *value) {
-    bool plain = true;
-    for (const char *c = value; *c; c++)
-        plain = plain && (is_letter(*c) || is_digit(*c) || strchr("_-,./:", *c));
-    phrase_add(phrase, plain ? "=" : "='", SLICE(""));
-    Slice rest = slice_of(value);
-    for (Slice part; slice_cut(rest, '\'', &part, &rest); phrase_add(phrase, "'\\''", SLICE("")))
-        phrase_add(phrase, "", part);
-    phrase_add(phrase, "", rest);
-    phrase_add(phrase, plain ? "" : "'", SLICE(""));
-}
 
 static const InputSide *side_of(const Request *request, size_t *number) {
     const InputSide *train = &request->input.train;
@@ -56,9 +34,7 @@ static Phrase spell_plan(const Documents *documents, const Request *request, siz
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         if (!given(plan, id) || (id == OPT_LABEL_FROM && (side->labels || side->path_labels.count)))
             continue;
-        phrase_add(&phrase, *phrase.text ? " --" : "--", slice_of(option_table[id].name));
-        if (option_table[id].value)
-            add_for_shell(&phrase, value_of(plan, id));
+        phrase_add_option(&phrase, id, value_of(plan, id));
     }
     return phrase;
 }
@@ -79,6 +55,7 @@ static bool approve(void *context, const char *name, const ReadingPlan *plan, Er
     size_t number = documents->plan_count++;
     documents->plans[number].pool = approver->request->arguments->pool;
     approver->traits |= plan->traits;
+    documents->common_traits = number ? documents->common_traits & plan->traits : plan->traits;
     approver->tagged |= plan->traits & (HAS_OUTLINE | HAS_SEPARATOR) && plan->dialect.columns != 1;
     if (!plan_to_arguments(plan, &documents->plans[number], error))
         return false;
@@ -135,23 +112,40 @@ static bool show_summary(const Documents *documents, const Request *request,
     return true;
 }
 
-bool documents_read(Documents *documents, const Request *request, const Reporter *reporter,
-                    Error *error) {
-    InputOptions options = request->input;
-    Approver approver = {documents, request,
-                         reporter,  options.train.paths.count + options.inputs.paths.count,
-                         0,         false};
-    options.approve = approve;
-    options.context = &approver;
+/* The approver has its first three members. */
+static bool prepare_reading(Approver *approver, InputOptions *options, Error *error) {
+    const Request *request = approver->request;
+    Documents *documents = approver->documents;
+    *options = request->input;
+    options->approve = approve;
+    options->context = approver;
+    approver->paths = options->train.paths.count + options->inputs.paths.count;
     documents->plans =
-        pool_allocate(request->arguments->pool, approver.paths, sizeof *documents->plans);
+        pool_allocate(request->arguments->pool, approver->paths, sizeof *documents->plans);
     if (!documents->plans)
         return FAIL_MEMORY(error);
-    if (is_standard_input(options.inputs.paths.items[0]) && isatty(STDIN_FILENO))
-        report(reporter, REPORT_NOTE,
+    if (is_standard_input(options->inputs.paths.items[0]) && isatty(STDIN_FILENO))
+        report(approver->reporter, REPORT_NOTE,
                "reading documents from the terminal; end with Ctrl-D, or see %s --help",
                request->arguments->program->name);
-    if (!input_read(&options, reporter, &documents->corpus, &documents->sides, error) ||
+    return true;
+}
+
+bool documents_feed(Corpus *corpus, const Request *request, const Reporter *reporter,
+                    Error *error) {
+    Documents plans = {0};
+    Approver approver = {&plans, request, .reporter = reporter};
+    InputOptions options;
+    return prepare_reading(&approver, &options, error) &&
+           input_feed(&options, reporter, corpus, error);
+}
+
+bool documents_read(Documents *documents, const Request *request, const Reporter *reporter,
+                    Error *error) {
+    Approver approver = {documents, request, .reporter = reporter};
+    InputOptions options;
+    if (!prepare_reading(&approver, &options, error) ||
+        !input_read(&options, reporter, &documents->corpus, &documents->sides, error) ||
         !validate_factor_count(request, documents->corpus.factor_count, error))
         return false;
     const KernelOptions *kernel = &request->kernel;

@@ -17,28 +17,39 @@ static void describe(const Option *option) {
     putchar('\n');
 }
 
+static bool is_offered(const Program *program, OptionId id) {
+    return program_takes(program, id) && !(program->purpose == PURPOSE_PREDICT && model_fixes(id));
+}
+
 /* Describes the common options, and names the rest. */
 static void print_group(const Program *program, const char *title, OptionId begin, OptionId end) {
     static const char lead[] = "  also:";
-    printf("\n%s:\n", title);
+    while (begin < end && !is_offered(program, begin))
+        begin++;
+    if (begin < end)
+        printf("\n%s:\n", title);
     for (OptionId id = begin; id < end; id++)
-        if (option_table[id].help && program_takes(program, id))
+        if (option_table[id].help && is_offered(program, id))
             describe(&option_table[id]);
-    int column = printf("%s", lead);
+    int column = 0;
     for (OptionId id = begin; id < end; id++) {
-        if (option_table[id].help || !program_takes(program, id))
+        if (option_table[id].help || !is_offered(program, id))
             continue;
+        if (!column)
+            column = printf("%s", lead);
         if (column + (int)(strlen(" --") + strlen(option_table[id].name)) > PAGE_WIDTH)
             column = printf("\n%*s", (int)strlen(lead), "") - 1;
         column += printf(" --%s", option_table[id].name);
     }
-    putchar('\n');
+    if (column)
+        putchar('\n');
 }
 
 bool print_help(const Program *program, Error *error) {
     fputs(program->introduction, stdout);
     print_group(program, "Kernel", OPT_KERNEL, OPT_TRAIN);
-    print_group(program, "Input", OPT_TRAIN, OPT_OUTPUT);
+    print_group(program, "Input", OPT_TRAIN, OPT_COST);
+    print_group(program, "Learning", OPT_COST, OPT_OUTPUT);
     print_group(program, "Output", OPT_OUTPUT, OPT_THREADS);
     print_group(program, "Running", OPT_THREADS, OPTION_COUNT);
     fputs(program->examples, stdout);

@@ -12,6 +12,7 @@ cli_sources = files(
   'options.c',
   'outputs.c',
   'paths.c',
+  'phrase.c',
   'pool.c',
   'process.c',
   'program.c',
@@ -34,8 +35,22 @@ cli = declare_dependency(
 # What only seqgram needs.
 matrix_sources = files('matrix/forecast.c', 'matrix/hazards.c', 'matrix/run.c')
 
+# What only seqgram-svm needs.
+svm_sources += files(
+  'svm/assessment.c',
+  'svm/candidates.c',
+  'svm/learning_options.c',
+  'svm/model_options.c',
+  'svm/predict.c',
+  'svm/ranking.c',
+  'svm/train.c',
+  'svm/training_set.c',
+  'svm/usual_candidates.c',
+)
+
+# Bash loads a completion by the name of its command.
 install_data(
-  'completion.bash',
-  rename: 'seqgram',
+  libsvm.found() ? ['completion.bash', 'completion.bash'] : 'completion.bash',
+  rename: libsvm.found() ? ['seqgram', 'seqgram-svm'] : 'seqgram',
   install_dir: get_option('datadir') / 'bash-completion' / 'completions',
 )

@@ -44,7 +44,15 @@ typedef enum {
     OPT_KEEP_EMPTY,
     OPT_ENCODING,
 
+    OPT_COST,
+    OPT_FOLDS,
+    OPT_SEED,
+    OPT_METRIC,
+    OPT_BALANCE,
+    OPT_REGRESSION,
+
     OPT_OUTPUT,
+    OPT_SCORES,
     OPT_FORMAT,
     OPT_GZIP,
     OPT_PRECISION,
@@ -72,7 +80,7 @@ typedef enum {
 } OptionId;
 
 /* What a program makes. An option with a purpose is only for the programs that have it. */
-typedef enum { PURPOSE_ANY, PURPOSE_MATRIX } Purpose;
+typedef enum { PURPOSE_ANY, PURPOSE_MATRIX, PURPOSE_TRAIN, PURPOSE_PREDICT } Purpose;
 
 typedef struct {
     const char *name;
@@ -101,7 +109,18 @@ typedef struct {
 } Program;
 
 static inline bool program_takes(const Program *program, OptionId id) {
+    if (program->purpose == PURPOSE_PREDICT && (id == OPT_DRY_RUN || id == OPT_PROGRESS))
+        return false; /* its input may have no end */
     return option_table[id].purpose == PURPOSE_ANY || option_table[id].purpose == program->purpose;
+}
+
+/* In training, each value that is given for such an option is an alternative. */
+static inline bool shapes_candidate(OptionId id) {
+    return id < OPT_TRAIN || id == OPT_SPLIT;
+}
+
+static inline bool model_fixes(OptionId id) {
+    return option_table[id].saved && !option_table[id].layout;
 }
 
 /* OPTION_COUNT if there is none. */

@@ -22,6 +22,10 @@ static bool refuse_if_output(void *context, const char *path, Error *error) {
     return true;
 }
 
+bool outputs_spare(Outputs *outputs, const char *path, Error *error) {
+    return refuse_if_output(outputs, path, error);
+}
+
 static bool spare_documents(Outputs *outputs, TextList paths, Error *error) {
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
@@ -115,7 +119,8 @@ bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *re
     }
     if (!keep_apart(outputs, error) || !spare_inputs(outputs, request->arguments, error))
         return false;
-    warn_of_promise(request, reporter);
+    if (request->arguments->program->purpose == PURPOSE_MATRIX)
+        warn_of_promise(request, reporter);
     warn_if_among_documents(outputs, request->input.inputs.paths, reporter);
     warn_if_among_documents(outputs, request->input.train.paths, reporter);
     return spare_terminal(&outputs->streams[OUTPUT_MAIN], request, error);

@@ -13,6 +13,9 @@ typedef struct {
 MUST_CHECK bool outputs_locate(Outputs *outputs, const Request *request, const Reporter *reporter,
                                Error *error);
 
+/* The same for one more input. */
+MUST_CHECK bool outputs_spare(Outputs *outputs, const char *path, Error *error);
+
 /* Call these while no other thread runs. */
 MUST_CHECK bool outputs_open(Outputs *outputs, Error *error);
 MUST_CHECK bool outputs_publish(Outputs *outputs, Error *error);

@@ -7,6 +7,7 @@
 #include "cli/values.h"
 
 #include <float.h>
+#include <stdio.h>
 #include <string.h>
 
 const OptionId output_options[OUTPUT_COUNT] = {
@@ -100,4 +101,18 @@ bool request_make(Request *request, const Arguments *arguments, Error *error) {
     request->input.single_factor = kind != KERNEL_COMBINED && kind != KERNEL_FACTORED;
     request->input.memory = request->memory;
     return read_output_options(arguments, request, error) && validate_request(request, error);
+}
+
+const char *request_settled_value(const Request *request, OptionId id, CountText *room) {
+    const KernelOptions *kernel = &request->kernel;
+    const char *value = value_of(request->column_arguments, id);
+    bool kmers = kernel->kind == KERNEL_GAPPED_KMER;
+    if (id == OPT_ORDER ? kmers || (kernel->order_weights && kernel->order_count == 1)
+                        : id == OPT_MISMATCHES && kmers) {
+        snprintf(room->text, sizeof room->text, "%zu",
+                 id == OPT_ORDER ? kernel->orders[0] : kernel->mismatches);
+        return room->text;
+    }
+    bool undecided = id == OPT_INPUT_FORMAT && strcmp(value, "auto") == 0;
+    return kernel_takes(kernel->kind, id) && !undecided ? value : NULL;
 }

@@ -40,4 +40,12 @@ extern const OptionId output_options[OUTPUT_COUNT];
 
 MUST_CHECK bool request_make(Request *request, const Arguments *arguments, Error *error);
 
+typedef struct {
+    char text[24];
+} CountText;
+
+/* The value to record for an option that shapes the columns, or NULL for none. Defaults are spelt
+ * out, so that a record keeps its meaning if one ever changes; those of the layout are not. */
+const char *request_settled_value(const Request *request, OptionId id, CountText *room);
+
 #endif

@@ -1,5 +1,4 @@
 #include "cli/checksum.h"
-#include "cli/kernel_options.h"
 #include "cli/paths.h"
 #include "cli/settings.h"
 #include "output/escape.h"
@@ -54,19 +53,10 @@ static TextList column_files(const Arguments *arguments, OptionId id) {
     return id == OPT_TRAIN ? arguments->inputs : arguments->values[OPT_LABELS];
 }
 
-/* Defaults are written out too, so that the file keeps its meaning if one ever changes. Those of
- * the layout are left to the plans. */
 static bool record_value(SettingsText *out, const Request *request, OptionId id) {
-    const KernelOptions *kernel = &request->kernel;
-    const char *value = value_of(request->column_arguments, id), *name = option_table[id].name;
-    if (kernel->kind == KERNEL_GAPPED_KMER && (id == OPT_ORDER || id == OPT_MISMATCHES))
-        return add_count(out, name, id == OPT_ORDER ? kernel->orders[0] : kernel->mismatches);
-    if (!value || !kernel_takes(kernel->kind, id) ||
-        (id == OPT_INPUT_FORMAT && strcmp(value, "auto") == 0))
-        return true;
-    if (id == OPT_ORDER && kernel->order_weights && kernel->order_count == 1)
-        return add_count(out, name, kernel->orders[0]);
-    return add_entry(out, name, value);
+    CountText room;
+    const char *value = request_settled_value(request, id, &room);
+    return !value || add_entry(out, option_table[id].name, value);
 }
 
 bool settings_record_options(SettingsText *out, const Request *request, const Sink *sink,

@@ -18,8 +18,9 @@ static bool check_rules(const Request *request, Error *error) {
     const Arguments *arguments = request->arguments;
     const Format *format = request->format->format;
     bool explain = given(arguments, OPT_EXPLAIN), pairwise = request->engine == ENGINE_PAIRWISE;
-    bool uses_classes = format->labelled || given(arguments, OPT_INDEX) ||
-                        given(arguments, OPT_SAVE_SETTINGS) || given(arguments, OPT_SETTINGS);
+    bool uses_classes = arguments->program->purpose != PURPOSE_MATRIX || format->labelled ||
+                        given(arguments, OPT_INDEX) || given(arguments, OPT_SAVE_SETTINGS) ||
+                        given(arguments, OPT_SETTINGS);
     const InputSide *inputs = &request->input.inputs;
     Split split = inputs->layout.split;
     bool columns_labelled = given(arguments, OPT_TRAIN_LABELS) || !given(arguments, OPT_TRAIN);

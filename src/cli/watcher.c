@@ -17,6 +17,13 @@ double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+ProgressStyle progress_style(bool asked, bool quiet, bool screen_in_use) {
+    bool can_draw = isatty(STDERR_FILENO) && !screen_in_use;
+    if (asked)
+        return can_draw ? PROGRESS_BAR : PROGRESS_LINES;
+    return can_draw && !quiet ? PROGRESS_IF_LONG : PROGRESS_NONE;
+}
+
 static void show(Watcher *watcher, double share, const char *remark) {
     char line[128], bar[BAR_WIDTH + 1] = "";
     int percent = (int)(100 * share);

@@ -13,6 +13,9 @@ typedef enum {
     PROGRESS_LINES, /* for a log */
 } ProgressStyle;
 
+/* From the options, and from whether output goes to the screen, where a bar would be in its way. */
+ProgressStyle progress_style(bool asked, bool quiet, bool screen_in_use);
+
 /* Set the first four members, and zero the rest. */
 typedef struct {
     Console *console;

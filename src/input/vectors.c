@@ -149,9 +149,9 @@ static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
 /* Gives the symbols from `first` on their places in the tables. */
 static bool cover_symbols(Loader *loader, size_t first) {
     Factor *factor = loader->factor;
-    size_t count = factor->vocabulary.count;
-    if (!RESERVE(factor->vectors.row_of, loader->row_capacity, count + 1) ||
-        !RESERVE(loader->found, loader->found_capacity, count + 1))
+    size_t count = factor->vocabulary.count, room = larger(count, 1);
+    if (!RESERVE(factor->vectors.row_of, loader->row_capacity, room) ||
+        !RESERVE(loader->found, loader->found_capacity, room))
         return false;
     for (size_t symbol = first; symbol < count; symbol++) {
         factor->vectors.row_of[symbol] = NO_SYMBOL;

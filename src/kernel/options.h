@@ -24,6 +24,12 @@ typedef struct {
 #define ORDER_ALL SIZE_MAX
 #define NO_GAP_LIMIT SIZE_MAX
 
+/* In how many of some documents each of a factor's first symbols occurs; the later ones in none. */
+typedef struct {
+    size_t documents, symbols;
+    uint32_t *counts;
+} DocumentFrequencies;
+
 /* Arrays are borrowed. Weights are finite and not negative, and no list is all zeros. */
 typedef struct {
     KernelKind kind;
@@ -40,6 +46,7 @@ typedef struct {
     const char *alphabet; /* NULL, or the characters that match anything */
     bool both_strands; /* the alphabet is then A, C, G and T in that order, all in the vocabulary */
     bool tf_idf;       /* not with both strands */
+    const DocumentFrequencies *frequencies; /* for each factor; NULL for those of the columns */
     bool normalize, normalize_factors;
 } KernelOptions;
 

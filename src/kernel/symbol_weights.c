@@ -15,25 +15,37 @@ bool is_in_alphabet(const char *alphabet, const Vocabulary *vocabulary, Symbol s
            strstr(alphabet, text);
 }
 
-static bool weigh_by_rarity(const Corpus *corpus, const Factor *factor, Span columns,
-                            double *weights) {
-    size_t *seen_until = allocate_zeroed(factor->vocabulary.count, sizeof *seen_until);
-    if (!seen_until)
-        return false;
-    for (size_t column = columns.begin; column < columns.end; column++) {
-        Span tokens = corpus->documents[column].tokens;
+bool count_frequencies(const Corpus *corpus, size_t factor, Span documents,
+                       DocumentFrequencies *frequencies) {
+    size_t symbols = corpus->factors[factor].vocabulary.count;
+    size_t *seen_until = allocate_zeroed(symbols, sizeof *seen_until);
+    uint32_t *counts = allocate_zeroed(symbols, sizeof *counts);
+    bool ok = seen_until && counts;
+    *frequencies = (DocumentFrequencies){span_size(documents), symbols, counts};
+    for (size_t document = documents.begin; ok && document < documents.end; document++) {
+        Span tokens = corpus->documents[document].tokens;
         for (size_t token = tokens.begin; token < tokens.end; token++) {
-            Symbol symbol = factor->symbols[token];
-            weights[symbol] += seen_until[symbol] != tokens.end;
+            Symbol symbol = corpus->factors[factor].symbols[token];
+            counts[symbol] += seen_until[symbol] != tokens.end;
             seen_until[symbol] = tokens.end;
         }
     }
-    for (size_t symbol = 0; symbol < factor->vocabulary.count; symbol++) {
-        double weight = 1 + log((1 + (double)span_size(columns)) / (1 + weights[symbol]));
+    free(seen_until);
+    return ok;
+}
+
+static bool weigh_by_rarity(const KernelOptions *options, const Corpus *corpus, size_t factor,
+                            Span columns, double *weights) {
+    DocumentFrequencies own = {0};
+    const DocumentFrequencies *known = options->frequencies ? &options->frequencies[factor] : &own;
+    bool ok = options->frequencies || count_frequencies(corpus, factor, columns, &own);
+    for (size_t symbol = 0; ok && symbol < corpus->factors[factor].vocabulary.count; symbol++) {
+        double count = symbol < known->symbols ? known->counts[symbol] : 0;
+        double weight = 1 + log((1 + (double)known->documents) / (1 + count));
         weights[symbol] = weight * weight;
     }
-    free(seen_until);
-    return true;
+    free(own.counts);
+    return ok;
 }
 
 bool weigh_symbols(Kernel *kernel, const KernelOptions *options, const Corpus *corpus,
@@ -42,8 +54,7 @@ bool weigh_symbols(Kernel *kernel, const KernelOptions *options, const Corpus *c
         const Vocabulary *vocabulary = &corpus->factors[d].vocabulary;
         double *weights = kernel->symbol_weights[d] =
             allocate_zeroed(vocabulary->count, sizeof *weights);
-        if (!weights ||
-            (options->tf_idf && !weigh_by_rarity(corpus, &corpus->factors[d], columns, weights)))
+        if (!weights || (options->tf_idf && !weigh_by_rarity(options, corpus, d, columns, weights)))
             return false;
         bool even = true;
         for (Symbol symbol = 0; symbol < vocabulary->count; symbol++) {

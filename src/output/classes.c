@@ -11,8 +11,7 @@
 /* More distinct numbers than FEW_LABELS are taken for the targets of a regression. */
 enum { FEW_LABELS = 20, LISTED_LABELS = 100, MOST_CODES = 300 };
 
-/* Decimal only: strtod alone would take the names "nan", "Infinity" and "0xA" for numbers. */
-static bool is_number(const char *text) {
+bool label_is_number(const char *text) {
     char *end;
     return !text[strspn(text, "0123456789+-.eE")] && isfinite(strtod(text, &end)) && end != text &&
            !*end;
@@ -20,7 +19,7 @@ static bool is_number(const char *text) {
 
 static const Class *first_name(const Class *sorted, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (!is_number(sorted[i].name))
+        if (!label_is_number(sorted[i].name))
             return &sorted[i];
     return NULL;
 }
@@ -77,11 +76,11 @@ static LabelList list_labels(const Class *sorted, size_t count, bool with_number
 
 static bool map_positive(Classes *classes, const char *positive, Error *error) {
     size_t known = classes->column_count ? classes->column_count : classes->count;
-    bool numeric = is_number(positive) && !first_name(classes->sorted, known), found = false;
+    bool numeric = label_is_number(positive) && !first_name(classes->sorted, known), found = false;
     classes->scheme = CLASSES_POSITIVE;
     for (size_t i = 0; i < classes->count; i++) {
         Class *class = &classes->sorted[i];
-        bool matches = numeric && is_number(class->name)
+        bool matches = numeric && label_is_number(class->name)
                            ? strtod(class->name, NULL) == strtod(positive, NULL)
                            : strcmp(class->name, positive) == 0;
         snprintf(class->number, sizeof class->number, "%d", matches ? 1 : -1);
@@ -130,7 +129,7 @@ const char *classes_number(const Classes *classes, size_t document) {
 static bool refuse_unmappable(const Classes *classes, Error *error) {
     const Corpus *corpus = classes->corpus;
     size_t row = classes->sides.rows.begin;
-    while (is_number(classes->sorted[classes_rank(classes, row)].name))
+    while (label_is_number(classes->sorted[classes_rank(classes, row)].name))
         row++;
     return FAIL_WITH(error, classes->column_count ? REMEDY_NONE : REMEDY_GIVE_COLUMN_LABELS,
                      "%s:%zu: the label '%s' is a name, but %s", corpus_source(corpus, row),
@@ -169,7 +168,7 @@ static double value_of_rank(const Classes *classes, size_t rank) {
 /* Among numbers, +1 is 1, and new targets are usual in a regression. */
 static bool is_unseen(const Classes *classes, size_t rank, bool numbers) {
     size_t known = classes->column_count;
-    if (rank < known || !numbers || !is_number(classes->sorted[rank].name))
+    if (rank < known || !numbers || !label_is_number(classes->sorted[rank].name))
         return rank >= known;
     double value = value_of_rank(classes, rank);
     bool unseen = known <= FEW_LABELS && value == trunc(value);
@@ -213,7 +212,9 @@ static void review_serials(const Classes *classes, const Reporter *reporter) {
 }
 
 /* Codes such as 01 and 1, or 1.1 and 1.10, are one number to a learner. */
-static void review_spellings(const Classes *classes, const Reporter *reporter) {
+void classes_review_spellings(const Classes *classes, const Reporter *reporter) {
+    if (classes->scheme != CLASSES_NUMBERS)
+        return;
     for (size_t i = 0; classes->column_count <= MOST_CODES && i < classes->column_count; i++)
         for (size_t j = 0; j < i; j++)
             if (value_of_rank(classes, i) == value_of_rank(classes, j)) {
@@ -227,10 +228,9 @@ static void review_spellings(const Classes *classes, const Reporter *reporter) {
 
 static void review_labels(const Classes *classes, const Reporter *reporter) {
     review_serials(classes, reporter);
-    if (classes->scheme == CLASSES_NUMBERS) {
+    if (classes->scheme == CLASSES_NUMBERS)
         review_numbers(classes, reporter);
-        review_spellings(classes, reporter);
-    }
+    classes_review_spellings(classes, reporter);
     review_unseen(classes, reporter);
 }
 

@@ -35,6 +35,12 @@ MUST_CHECK bool classes_map(Classes *classes, const Corpus *corpus, Sides sides,
 /* For output that a learner will read: reports the map, and whatever would mislead the learner. */
 MUST_CHECK bool classes_review(const Classes *classes, const Reporter *reporter, Error *error);
 
+/* Only the warning that two labels are one number. */
+void classes_review_spellings(const Classes *classes, const Reporter *reporter);
+
+/* Decimal only: strtod alone would take the names "nan", "Infinity" and "0xA" for numbers. */
+bool label_is_number(const char *text);
+
 /* "0" for a document with no label, and empty if unmappable. */
 const char *classes_number(const Classes *classes, size_t document);
 

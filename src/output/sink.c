@@ -259,6 +259,8 @@ bool sink_write(Sink *sink, const void *bytes, size_t length, Error *error) {
 bool sink_close(Sink *sink, Error *error) {
     if (sink->kind == SINK_NONE)
         return true;
+    if (sink->durable && sink->kind == SINK_FILE && fsync(sink->descriptor) != 0 && errno != EINVAL)
+        return fail(sink, errno, error);
     int descriptor = sink->owns_descriptor ? sink->descriptor : dup(sink->descriptor);
     sink->owns_descriptor = false;
     return (descriptor >= 0 && close(descriptor) == 0) || fail(sink, errno, error);

@@ -20,6 +20,7 @@ typedef struct {
     struct stat status; /* of the target if it exists, and else of its folder */
     int descriptor;
     bool owns_descriptor;
+    bool durable; /* a file reaches the disk before it takes its name */
     char temporary[PATH_MAX];
     atomic_bool has_temporary;
 } Sink;

@@ -72,6 +72,7 @@ def run_examples(page_examples, seqgram):
     programs.mkdir()
     (programs / "seqgram").symlink_to(seqgram.path)
     (programs / "seqgram-shards").symlink_to(ROOT / "scripts/shards")
+    (programs / "seqgram-svm").symlink_to(seqgram.path + "-svm")
     (programs / "python3").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
     (programs / "python3").chmod(0o755)
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 
 # These builds test the packaging, so they need not take a minute over the vector code.
 QUICK_BUILD = {"CFLAGS": "-O0 -DNO_TEMPLATES"}
-PROGRAMS = ["seqgram", "seqgram-shards"]
+PROGRAMS = ["seqgram", "seqgram-shards", "seqgram-svm"]
 PAGES = [*(f"man1/{name}.1" for name in PROGRAMS), "man5/seqgram-formats.5",
          "man7/seqgram-kernels.7"]
 MODULE_JOB = """import seqgram
@@ -40,7 +40,7 @@ def clone(tmp_path):
     origin = tmp_path / "origin"
     for name in ("data", "man", "scripts", "src", "tests"):
         shutil.copytree(ROOT / name, origin / name)
-    for name in (".gitignore", "README.md", "meson.build"):
+    for name in (".gitignore", "README.md", "meson.build", "meson_options.txt"):
         shutil.copy(ROOT / name, origin)
     run("git", "init", cwd=origin)
     run("git", "add", ".", cwd=origin)
@@ -60,7 +60,8 @@ def check_installation(source, tmp_path, requirement):
     installed = {str(path.relative_to(prefix)) for path in prefix.rglob("*") if path.is_file()}
     completion = "share/bash-completion/completions/seqgram"
     assert {name for name in installed if not name.startswith("share/seqgram/")} == {
-        completion, *(f"bin/{name}" for name in PROGRAMS), *(f"share/man/{p}" for p in PAGES)}
+        completion, f"{completion}-svm", *(f"bin/{name}" for name in PROGRAMS),
+        *(f"share/man/{page}" for page in PAGES)}
 
     (tmp_path / "words").write_text("cat\ncar\n")
     matrix = "2.25\t1\n1\t2.25\n"
@@ -91,7 +92,9 @@ def test_a_clone_installs_without_the_test_tools(clone, tmp_path):
 
 
 def test_an_archive_runs_the_demo_and_installs(clone, tmp_path):
-    run("meson", "setup", "build", cwd=clone)
+    notice = run("meson", "setup", "build", "-Dsvm=disabled", cwd=clone)
+    assert "seqgram-svm will not be built" in notice
+    assert "seqgram-svm" not in run("meson", "introspect", "--installed", "build", cwd=clone)
     run("meson", "dist", "-C", "build", "--no-tests", "--formats=gztar", cwd=clone)
     [archive] = clone.glob("build/meson-dist/*.tar.gz")
     run("tar", "-xf", archive, cwd=tmp_path)

@@ -195,12 +195,14 @@ def test_version(seqgram, root):
 
 @pytest.fixture
 def options(root):
-    """The option table's rows, as (name, letter or "", whether it takes a value)."""
+    """The option table's rows for seqgram, as (name, letter or "", whether it takes a value)."""
     source = (root / "src/cli/options.c").read_text()
     row = r"""\{(?:\.name = )?"([\w-]+)"(?:,\s+\.letter = '(\w)')?(,\s+\.value)?"""
     rows = re.findall(row, source)
     assert len(rows) == (root / "src/cli/options.h").read_text().count("    OPT_")
-    return [(name, letter, bool(value)) for name, letter, value in rows]
+    entries = source.split("    [OPT_")[1:]
+    return [(name, letter, bool(value)) for (name, letter, value), entry in zip(rows, entries)
+            if not re.search("PURPOSE_(TRAIN|PREDICT)", entry)]
 
 
 @pytest.fixture

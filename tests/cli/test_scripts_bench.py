@@ -85,3 +85,13 @@ def test_refusals(seqgram, arguments, message):
     seqgram.write("empty", "")
     seqgram.write("two", "a b\nc d\n")
     assert message in script(seqgram, "bench", *TINY, *arguments.split(), status=1).stderr
+
+
+def test_svm_bench_compares_routes_and_learners(seqgram, root):
+    def results(name, *options):
+        files = [root / f"data/{name}-{part}.tsv" for part in ("train", "test")]
+        return [row[1] for row in table_rows(script(seqgram, "svm-bench", *options, *files).stdout)]
+
+    assert results("sentences", "--setting=-k factored", "--latency")[-2] == "0 of 100"
+    # Guessing among the four topics would get a quarter right.
+    assert min(map(float, results("topics", "--grams=-n 1 --lowercase")[-2:])) > 0.8

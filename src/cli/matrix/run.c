@@ -33,14 +33,6 @@ static Stream *stream_of(MatrixRun *run, OutputRole role) {
     return run->request->outputs[role] ? &run->outputs.streams[role] : NULL;
 }
 
-static ProgressStyle progress_style(const Request *request, const Sink *sink) {
-    bool rows_on_screen = sink->kind == SINK_INHERITED && isatty(sink->descriptor);
-    bool can_draw = isatty(STDERR_FILENO) && !rows_on_screen;
-    if (request->progress)
-        return can_draw ? PROGRESS_BAR : PROGRESS_LINES;
-    return can_draw && !request->quiet ? PROGRESS_IF_LONG : PROGRESS_NONE;
-}
-
 /* All that can be found wrong without reading the documents is found here. */
 static bool begin(MatrixRun *run, Error *error) {
     const Request *request = run->request;
@@ -55,7 +47,8 @@ static bool begin(MatrixRun *run, Error *error) {
         return false;
     const Sink *sink = &run->outputs.streams[OUTPUT_MAIN].sink;
     run->watcher.progress = &run->progress;
-    run->watcher.style = progress_style(request, sink);
+    run->watcher.style = progress_style(request->progress, request->quiet,
+                                        sink->kind == SINK_INHERITED && isatty(sink->descriptor));
     run->watcher.pipe = sink_is_pipe(sink) ? sink->descriptor : -1;
     return watcher_start(&run->watcher, error);
 }

@@ -1,0 +1,100 @@
+#include "cli/svm/assessment.h"
+
+#include <stdio.h>
+
+bool assessment_start(Assessment *assessment, const Model *model, Error *error) {
+    assessment->model = model;
+    return tally_start(&assessment->tally, model->classes.names.count) || FAIL_MEMORY(error);
+}
+
+static void note(Occurrences *occurrences, const Corpus *corpus, size_t document,
+                 const char *label) {
+    if (occurrences->count++)
+        return;
+    snprintf(occurrences->place, sizeof occurrences->place, "%s:%zu",
+             corpus_source(corpus, document), corpus->documents[document].line);
+    snprintf(occurrences->label, sizeof occurrences->label, "%.*s", SHOWN(slice_of(label)));
+}
+
+bool assessment_add(Assessment *assessment, const Prediction *prediction, Error *error) {
+    const Corpus *corpus = &assessment->model->corpus;
+    const ClassSet *classes = &assessment->model->classes;
+    size_t document = prediction->document;
+    assessment->count++;
+    if (prediction->blind && corpus_length(corpus, document))
+        note(&assessment->blind, corpus, document, "");
+    if (corpus->documents[document].label == NO_SYMBOL)
+        return true;
+    const char *label = vocabulary_text(&corpus->labels, corpus->documents[document].label);
+    double actual = class_set_find(classes, label);
+    if (!classes->names.count && !read_quantity(corpus, document, &actual, error))
+        return false;
+    if (classes->names.count && actual == NO_CLASS) {
+        note(&assessment->unseen, corpus, document, label);
+        actual = classes->against_rest ? 0 : NO_CLASS;
+    }
+    return tally_add(&assessment->tally, actual, prediction->value,
+                     prediction->score_count ? prediction->scores[0] : 0) ||
+           FAIL_MEMORY(error);
+}
+
+static void warn(const Assessment *assessment, const Reporter *reporter) {
+    const Occurrences *blind = &assessment->blind, *unseen = &assessment->unseen;
+    size_t labelled = assessment->tally.count;
+    if (blind->count)
+        report(reporter, REPORT_WARNING,
+               "%s: %zu of %zu documents, starting here, share no feature with the model, and get "
+               "the answer of an empty one; check their length, case and language",
+               blind->place, blind->count, assessment->count);
+    if (unseen->count)
+        report(reporter, REPORT_WARNING,
+               "%s: %zu of %zu documents have a label that training lacked, such as '%s', and "
+               "count as %s; check the spelling",
+               unseen->place, unseen->count, assessment->count, unseen->label,
+               assessment->model->classes.against_rest ? "negative" : "wrong");
+    if (labelled && labelled < assessment->count)
+        report(reporter, REPORT_WARNING,
+               "only %zu of %zu documents have a label, and the scores are of those", labelled,
+               assessment->count);
+}
+
+typedef struct {
+    char text[16];
+} ShareText;
+
+static ShareText share_text(double share) {
+    ShareText result = {"NA"};
+    if (!isnan(share))
+        snprintf(result.text, sizeof result.text, "%.4f", share);
+    return result;
+}
+
+static void print_scores(Tally *tally, const Vocabulary *names, const Reporter *reporter) {
+    size_t correct = 0;
+    for (size_t i = 0; i < names->count; i++)
+        correct += tally->classes[i].correct;
+    report(reporter, REPORT_NOTE, "accuracy %.4f (%zu of %zu)",
+           tally_metric(tally, METRIC_ACCURACY), correct, tally->count);
+    report(reporter, REPORT_NOTE, "macro-F1 %.4f", tally_metric(tally, METRIC_MACRO_F1));
+    if (names->count == 2)
+        report(reporter, REPORT_NOTE, "AUC %s%s", share_text(tally_metric(tally, METRIC_AUC)).text,
+               tally->count > MAX_RANKED ? " (of the first million)" : "");
+    for (Symbol i = 0; i < names->count; i++) {
+        ClassCounts counts = tally->classes[i];
+        report(reporter, REPORT_NOTE, "class %s: precision %s, recall %s, F1 %s, documents %zu",
+               vocabulary_text(names, i),
+               share_text((double)counts.correct / (double)counts.predicted).text,
+               share_text((double)counts.correct / (double)counts.actual).text,
+               share_text(class_f1(counts)).text, counts.actual);
+    }
+}
+
+void assessment_print(Assessment *assessment, const Reporter *reporter) {
+    Tally *tally = &assessment->tally;
+    warn(assessment, reporter);
+    if (tally->count && tally->class_count)
+        print_scores(tally, &assessment->model->classes.names, reporter);
+    else if (tally->count)
+        report(reporter, REPORT_NOTE, "RMSE %.6g (of %zu)", tally_metric(tally, METRIC_RMSE),
+               tally->count);
+}

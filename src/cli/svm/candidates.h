@@ -1,0 +1,35 @@
+/* The kernels that training compares: each combination of the options, or a list of its own. */
+#ifndef SEQGRAM_CLI_SVM_CANDIDATES_H
+#define SEQGRAM_CLI_SVM_CANDIDATES_H
+
+#include "cli/documents.h"
+
+typedef struct {
+    Arguments arguments; /* with one value for each option that lists alternatives */
+    Request request;
+    const char *spelling; /* as seqgram would take it */
+    double seconds;       /* estimated for its matrix; negative if it is skipped */
+} Candidate;
+
+enum { MAX_CANDIDATES = 1000 };
+
+/* The candidates are in the arguments' pool. */
+typedef struct {
+    Candidate *items[MAX_CANDIDATES];
+    size_t count;
+} Candidates;
+
+/* Whether the options leave the choice of kernels to the program. */
+bool leaves_choice(const Arguments *arguments);
+MUST_CHECK bool candidates_combine(Candidates *candidates, const Arguments *arguments,
+                                   Error *error);
+
+/* Adds the given options together with `more`, which is options with spaces between and no dashes,
+ * such as "order=3 tf-idf". */
+MUST_CHECK bool candidates_add(Candidates *candidates, const Arguments *arguments, const char *more,
+                               Error *error);
+
+/* Whether the documents that were read for one serve the other. */
+bool reads_alike(const Candidate *a, const Candidate *b);
+
+#endif

@@ -1,0 +1,19 @@
+/* The options that say what to learn, and how to compare the candidates. */
+#ifndef SEQGRAM_CLI_SVM_LEARNING_OPTIONS_H
+#define SEQGRAM_CLI_SVM_LEARNING_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "svm/tally.h"
+
+typedef struct {
+    TextList cost_texts; /* as typed */
+    const double *costs;
+    size_t folds, seed;
+    Metric metric;
+    bool balance, regression;
+} LearningOptions;
+
+MUST_CHECK bool read_learning_options(const Arguments *arguments, LearningOptions *options,
+                                      Error *error);
+
+#endif

@@ -1,0 +1,9 @@
+/* seqgram-svm train. */
+#ifndef SEQGRAM_CLI_SVM_TRAIN_H
+#define SEQGRAM_CLI_SVM_TRAIN_H
+
+#include "cli/program.h"
+
+Command run_training;
+
+#endif

@@ -1,0 +1,26 @@
+/* Scores of a matrix on documents that were held out. LIBSVM's own folds draw on rand(), which
+ * threads share, so these are made here. */
+#ifndef SEQGRAM_SVM_CROSS_VALIDATION_H
+#define SEQGRAM_SVM_CROSS_VALIDATION_H
+
+#include "svm/solver.h"
+#include "svm/tally.h"
+
+typedef struct {
+    size_t count;
+    uint32_t *of_document; /* the caller frees it */
+} Folds;
+
+/* Deals each class out evenly, and refuses one that would leave a fold without. */
+MUST_CHECK bool folds_make(Folds *folds, const Targets *targets, size_t count, uint64_t seed,
+                           Error *error);
+
+typedef struct {
+    double mean, deviation; /* over the folds */
+} Score;
+
+/* Sets a score for each of the costs. */
+MUST_CHECK bool cross_validate(const Lesson *lesson, const Folds *folds, Metric metric,
+                               const double *costs, size_t cost_count, Score *scores, Error *error);
+
+#endif

@@ -1,0 +1,380 @@
+"""seqgram-svm, against seqgram's matrices in LIBSVM's tools and in scikit-learn."""
+
+import gzip
+import random
+import re
+import select
+import shlex
+import struct
+import subprocess
+import zlib
+
+import numpy
+import pytest
+from sklearn import metrics
+from sklearn.svm import SVC, SVR
+
+import samples
+from conftest import ROOT, Seqgram
+
+TOPICS = ROOT / "data/topics-train.tsv", ROOT / "data/topics-test.tsv"
+SENTENCES = ROOT / "data/sentences-train.tsv", ROOT / "data/sentences-test.tsv"
+VERSION_1 = ROOT / "tests/cli/model-v1"
+PETS = "pet\tthe cat sat\npet\ta cat ran\ncar\tthe red van\ncar\ta red bus\n"
+
+
+@pytest.fixture
+def svm(tmp_path):
+    program = Seqgram(tmp_path)
+    program.path += "-svm"
+    return program
+
+
+@pytest.fixture
+def pets(svm):
+    svm("train", "-n1", "-c10", "-o", "model", stdin=PETS)
+
+
+def table(run):
+    return [line.split("\t") for line in run.stdout.splitlines()]
+
+
+def labelled_texts(count, seed, label_of):
+    """Texts whose words lean towards one of three uneven classes."""
+    draw = random.Random(seed)
+    kinds = [draw.choice([0, 0, 0, 0, 1, 1, 2]) for _ in range(count)]
+    return "".join(
+        f"{label_of(kind, draw)}\t{' '.join(f'w{draw.randrange(9) + kind}' for _ in range(7))}\n"
+        for kind in kinds)
+
+
+def dna(count, seed, motif="GACGTCA"):
+    draw = random.Random(seed)
+    return "".join(f">{i % 2}\n{''.join(draw.choices('ACGT', k=20))}{motif * (i % 2)}N\n"
+                   for i in range(count))
+
+
+@pytest.mark.parametrize("task", ["two", "many", "balance", "regression"])
+def test_predictions_are_those_of_the_libsvm_tools(seqgram, svm, task):
+    label_of = {"two": lambda kind, _: 1 if kind else -1,
+                "regression": lambda kind, draw: round(kind + draw.random(), 2),
+                }.get(task, lambda kind, _: [7, 3, 12][kind])
+    train = labelled_texts(90, 1, label_of)
+    svm.write("train", train)
+    svm.write("test", labelled_texts(60, 2, label_of))
+    labels = [line.split()[0] for line in train.splitlines()]
+    theirs = {"regression": ["-s", "3"],
+              "balance": [word for label in set(labels)
+                          for word in (f"-w{label}", str(90 / 3 / labels.count(label)))]}
+    seqgram("-N", "-p17", "-o", "train.svm", "train")
+    seqgram("-N", "-p17", "-o", "test.svm", "--train=train", "test")
+    for command in (["svm-train", *"-q -t 4 -c 2".split(), *theirs.get(task, []), "train.svm", "m"],
+                    ["svm-predict", "-q", "test.svm", "m", "want"]):
+        subprocess.run(command, cwd=svm.folder, check=True)
+
+    trained = svm("train", "-n2", "-c2", *[f"--{task}"] * (task in theirs), "-o", "model", "train")
+    assert table(trained) == [["score", "sd", "cost", "options"],
+                              ["NA", "NA", "2", "--order=2 --normalize"]]
+    run = svm("predict", "model", "test")
+    got, want = numpy.array(run.stdout.split(), float), numpy.loadtxt(svm.folder / "want")
+    assert len(set(want)) > 1 and got == pytest.approx(want, abs=1e-6)
+    if task == "regression":
+        error = numpy.loadtxt(svm.folder / "test", usecols=0) - want
+        assert f"RMSE {numpy.sqrt(numpy.mean(error ** 2)):.6g} " in run.stderr
+
+
+def decision_values(seqgram, options, train, test, cost):
+    """Of scikit-learn, with the classes of the test documents."""
+    sides = []
+    for more in ([train], [f"--train={train}", test]):
+        matrix = seqgram.matrix("-N", "--index=index", *options, *more)
+        rows = (seqgram.folder / "index").read_text().splitlines()[1:]
+        sides.append((matrix, [row.split("\t")[3] for row in rows]))
+    machine = SVC(kernel="precomputed", C=cost, decision_function_shape="ovo").fit(*sides[0])
+    return machine.decision_function(sides[1][0]).reshape(len(sides[1][1]), -1), sides[1][1]
+
+
+@pytest.mark.parametrize("options, files", [
+    (f"--tf-idf --order-weights=1,0.1 --lowercase --stop-words={ROOT}/data/stop-words.txt", TOPICS),
+    ("--split=bytes -n3 -l0", TOPICS),
+    ("-k loose-phrase --window=sentences:1 --keep-punctuation", TOPICS),
+    ("-k combined -f 3,1 -n 2,1 --normalize-factors --tf-idf", SENTENCES),
+    ("-k gapped-kmer -n5 --mismatches=1 --reverse-complement", ("train.fa", "test.fa")),
+    ("-k factored --vectors=1=vectors", ("train.tsv", "test.tsv")),
+], ids=["tf-idf", "bytes", "phrases", "factors", "dna", "vectors"])
+def test_a_model_needs_no_other_file_to_give_the_right_scores(seqgram, svm, options, files):
+    draw = random.Random(1)
+    svm.write("train.fa", dna(30, 1))
+    svm.write("test.fa", dna(10, 2))
+    svm.write("train.tsv", labelled_texts(30, 1, lambda kind, _: kind > 0))
+    svm.write("test.tsv", labelled_texts(10, 2, lambda kind, _: kind > 0)
+              .replace("w3", "has_vector").replace("w4", "has_none"))
+    svm.write("vectors", "".join(f"{word} {draw.gauss(0, 1)} {draw.gauss(0, 1)} {draw.random()}\n"
+                                 for word in ["has_vector", *(f"w{i}" for i in range(8))]))
+    want, labels = decision_values(seqgram, options.split(), *files, cost=3)
+    svm("train", *options.split(), "-c3", "-o", "model", files[0])
+    (svm.folder / "vectors").unlink()
+    run = svm("predict", "--scores", "model", files[1])
+    got = numpy.array([row[1:] for row in table(run)], float)
+    assert got == pytest.approx(want, abs=5e-3)  # each solver stops within 1e-3 of the optimum
+
+    classes = [row[0] for row in table(run)]
+    assert f"accuracy {metrics.accuracy_score(labels, classes):.4f} " in run.stderr
+    assert f"macro-F1 {metrics.f1_score(labels, classes, average='macro'):.4f}\n" in run.stderr
+    if got.shape[1] == 1:
+        assert f"AUC {metrics.roc_auc_score(labels, got[:, 0]):.4f}\n" in run.stderr
+    report = metrics.classification_report(labels, classes, output_dict=True, zero_division=0)
+    for name in set(classes) & set(labels):
+        assert ("class {}: precision {precision:.4f}, recall {recall:.4f}, F1 {f1-score:.4f}, "
+                "documents {support:.0f}\n").format(name, **report[name]) in run.stderr
+
+
+def test_cross_validation_holds_documents_out(seqgram, svm):
+    """With a fold for each document, the folds do not depend on how they are dealt."""
+    svm.write("train", labelled_texts(12, 1, lambda kind, draw: round(kind + draw.random(), 2)))
+    matrix = numpy.array(seqgram.matrix("-N", "-n1", "train"))
+    labels = numpy.loadtxt(svm.folder / "train", usecols=0)
+    rows = table(svm(*"train --regression -n1 -c.1 -c5 --folds=12 -o model train".split()))
+    for score, deviation, cost, _ in rows[1:]:
+        errors = [abs(labels[~kept] - SVR(kernel="precomputed", C=float(cost))
+                      .fit(matrix[kept][:, kept], labels[kept]).predict(matrix[~kept][:, kept]))
+                  for kept in ~numpy.eye(12, dtype=bool)]
+        assert [float(score), float(deviation)] == pytest.approx(
+            [numpy.mean(errors), numpy.std(errors, ddof=1)], abs=3e-3)
+    assert float(rows[1][0]) < float(rows[2][0])
+
+
+@pytest.mark.parametrize("metric, score", [("accuracy", 0.75), ("macro-f1", 3 / 7), ("auc", 0.5)])
+def test_folds_keep_the_classes_in_proportion(svm, metric, score):
+    """All texts are alike, so each fold of three a and one b is answered with a."""
+    run = svm("train", "-n1", "-c1", "--folds=5", f"--metric={metric}", "-o", "model",
+              stdin="b\tthe same\n" * 5 + "a\tthe same\n" * 15)
+    assert table(run)[1][:2] == [f"{score:.4f}", "0.0000"]
+
+
+@pytest.mark.threads
+def test_the_search_is_the_same_on_any_threads_and_from_a_pipe(svm):
+    one = svm("train", "-j1", "-o", "one", TOPICS[0])
+    three = svm("train", "-j3", "--progress", "-o", "three",
+                stdin=gzip.compress(TOPICS[0].read_bytes()))
+    assert one.stdout == three.stdout and "100%" in three.stderr
+    scores = [float(row[0]) for row in table(one)[1:]]
+    assert scores == sorted(scores, reverse=True) and len(set(scores)) > 1
+
+    _, _, cost, options = table(one)[1]
+    svm("train", *shlex.split(options), "-c", cost, "-o", "best", TOPICS[0])
+    assert len({(svm.folder / name).read_bytes() for name in ("one", "three", "best")}) == 1
+    test = TOPICS[1].read_text() * 30
+    assert (svm("predict", "-j3", "one", stdin=test).stdout ==
+            svm("predict", "-j1", "one", TOPICS[1]).stdout * 30)
+
+
+def kernels(svm, *arguments, **keywords):
+    rows = table(svm("train", "--dry-run", *arguments, **keywords))[1:]
+    return [re.sub(" --normalize|^--normalize ", "", options) for _, options in rows]
+
+
+def test_an_option_joins_the_kernels_that_can_use_it(svm):
+    assert kernels(svm, "-ksubsequence", "-kloose-phrase", "-kcombined", "-l.1", "-l0.10", "-l.2",
+                   "--window=document", "-f1,3", SENTENCES[1]) == [
+        "--kernel=subsequence --lambda=.1", "--kernel=subsequence --lambda=.2",
+        "--kernel=loose-phrase --window=document",
+        "--kernel=combined --lambda=.1 --factors=1,3",
+        "--kernel=combined --lambda=.2 --factors=1,3"]
+    assert kernels(svm, "--split=words", "--split=chars", "--keep-punctuation", TOPICS[1]) == [
+        "--split=words --keep-punctuation", "--split=chars"]
+
+
+def test_the_usual_candidates_are_those_of_the_manual(svm):
+    manual = (ROOT / "man/seqgram-svm.1").read_text().replace("\\-", "-")
+    listed = {title: re.findall(r"^--.*", body, re.M) for title, body in re.findall(
+        r"^\.TP\n(\w+).*\n\.nf\n((?:--.*\n)+)\.fi", manual, re.M)}
+    proteins = dna(10, 1).replace("C", "L").replace("G", "E")
+    bare_dna = re.sub(r">(\d)\n", r"\1\t", dna(10, 1))
+    for text, titles in [(TOPICS[1].read_text(), ["Words", "Characters"]), (dna(10, 1), ["DNA"]),
+                         (bare_dna, ["DNA"]), (proteins, ["Other"]),
+                         (SENTENCES[1].read_text(), ["Words", "Factors"])]:
+        tried = [re.sub(" --lowercase| --split=chars", "", each)
+                 for each in kernels(svm, stdin=text)]
+        assert tried == [options for title in titles for options in listed[title]]
+
+
+def test_a_slow_usual_candidate_is_skipped_with_a_word(svm):
+    draw = random.Random(1)
+    words = ["".join(draw.choices("abcdefghijklmnop", k=12)) for _ in range(15000)]
+    svm.write("long", "".join(f"{i % 2}\t{' '.join(words[i::10])}\n" for i in range(10)))
+    run = svm("train", "--dry-run", "--engine=pairwise", "--isa=baseline", "long")
+    assert "skipping" in run.stderr and "chars" in run.stderr
+    assert "chars" not in run.stdout and "tf-idf" in run.stdout
+
+
+@pytest.mark.parametrize("text, options, want, labelled", [
+    ("my cat\n\nred one\n", [], "pet ? car", False),
+    ("\nmy cat\r\nred one", [], "? pet car", False),
+    ("pet, my red bus\n> a cat\n", [], "car pet", False),
+    ("car\tmy cat\ncar\tred\n", [], "pet car", True),
+    ("my cat\tpet\n", [], "pet", True),
+    ('pet,"my\ncat"\ncar,red\n', [], "pet car", True),
+    ("id,text,label\n1,my cat,pet\n", [], "pet", True),
+    ('{"text": "my cat"}\n{"text": "red"}\n', [], "pet car", False),
+    ("__label__pet my cat\n", [], "pet", True),
+    ("cat\tred\n", ["--label-from=1"], "car", True),
+    ("cat\tred\n", ["--text-from=1", "--label-from=2"], "pet", True),
+    ("my cat\nred\n", ["--labels=labels"], "pet car", True),
+    ("my cat\n", ["--file-labels=pet"], "pet", True),
+])
+def test_layouts_read_alike_from_a_file_and_a_pipe(svm, pets, text, options, want, labelled):
+    svm.write("labels", "pet\ncar\n")
+    for source in (svm.write("input", text), "-"):
+        run = svm("predict", *options, "model", source, stdin=text)
+        assert re.fullmatch(want.replace("?", r"\w+").replace(" ", "\n") + "\n", run.stdout)
+        assert ("accuracy" in run.stderr) == labelled
+
+
+def test_folders_give_their_classes(svm):
+    for number, line in enumerate(PETS.splitlines()):
+        svm.write(f"texts/{line[:3]}/{number}", line[4:].replace(" ", "\n", 1))
+    svm("train", "-n1", "-c10", "-o", "model", "texts")
+    run = svm("predict", "model", "texts")
+    assert run.stdout.split() == ["car", "car", "pet", "pet"] and "(4 of 4)" in run.stderr
+
+
+def test_classes_keep_their_spelling(svm):
+    svm("train", "-n1", "-c10", "-o", "m", stdin=PETS.replace("pet", "+10").replace("car", "9"))
+    run = svm("predict", "--scores", "m", stdin="10.0\tmy cat\n")
+    assert table(run)[0][0] == "+10" and float(table(run)[0][1]) > 0 and "(1 of 1)" in run.stderr
+    svm("train", "-n1", "-c10", "-o", "m", stdin=PETS.replace("pet", "\x1b[1mé"))
+    assert svm("predict", "m", stdin="cat").stdout == "\\x1b[1mé\n"
+    svm("train", "-n1", "-c10", "--positive=car", "-o", "m", stdin=PETS)
+    run = svm("predict", "m", stdin="pet\tmy cat\ncar\tred\n")
+    assert run.stdout == "-1\n1\n" and "(2 of 2)" in run.stderr
+
+
+@pytest.mark.parametrize("text, warning", [
+    ("zebra\n", "standard input:1: 1 of 1 documents, starting here, share no feature"),
+    ("pet\tmy cat\ndog\tmy cat\n", "standard input:2: 1 of 2 documents have a label that training"),
+    ("dog\tmy cat\n", "no column holds the model's classes"),
+])
+def test_doubtful_answers_get_a_warning(svm, pets, text, warning):
+    assert warning in svm("predict", "model", stdin=text).stderr
+
+
+@pytest.mark.parametrize("train, parts", [
+    (PETS, ["my cat\n", "red\r\n", "cat\n"]),
+    (PETS, ["pet\tmy cat\ncar\tre", "d\n", "pet\tcat\n"]),
+    ("# label = pet\ncat\tN\n\n# label = car\nred\tA\n",
+     ["cat\tN\n\nred\t", "A\n\n", "cat\tN\n\n"]),
+    (">x label=pet\nAAAA\n>y label=car\nCCCC\n", [">1st\nAA\n>2nd\n", "CC\n>3rd\n", "A\n>4th\n"]),
+], ids=["lines", "table", "tokens", "fasta"])
+def test_a_pipe_is_answered_without_waiting(svm, train, parts):
+    svm("train", "-kfactored", "-n1", "-c10", "-o", "model", stdin=train)
+    with subprocess.Popen([svm.path, "predict", "-q", "model"], cwd=svm.folder, bufsize=0,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for part, want in zip(parts, [b"pet\n", b"car\n", b"pet\n"]):
+            process.stdin.write(part.encode())
+            assert select.select([process.stdout], [], [], 300)[0], "no answer"
+            assert process.stdout.readline() == want
+        process.stdin.close()
+        assert process.wait() == 0
+
+
+def test_a_long_stream_of_new_words_fits_a_small_budget(svm, pets):
+    text = "".join(f"{'red' if i % 3 else 'cat'} n{i} {i:0600}\n" for i in range(30000))
+    run = svm("predict", "--memory=12M", "model", stdin=text)
+    assert run.stdout == "pet\ncar\ncar\n" * 10000
+
+
+def test_documents_before_a_fault_are_answered(svm, pets):
+    run = svm("predict", "model", stdin="pet\tmy cat\ncar\tred\nno tab\n", status=1)
+    assert run.stdout == "pet\ncar\n" and "standard input:3:" in run.stderr
+
+
+@pytest.mark.parametrize("arguments, text, status, message", [
+    ("train -o model", "one text here\nand another one\n", 1, "no labels"),
+    ("train -o model", "a\tone text\na\tanother text\n", 1, "all documents are of the class 'a'"),
+    ("train -o model", PETS, 1, "the class 'car' has 2 documents, too few for 5 folds"),
+    ("train -o model --memory=30M", "a\tx y\nb\ty z\n" * 1024, 1, "takes 64"),
+    ("train -o model --memory=30M", "a\tx y\nb\ty z\n" * 1024, 1, "LIBLINEAR the output of"),
+    ("train -o model --regression", PETS, 1, "standard input:1: the label 'pet' is no quantity"),
+    ("train -o model -n9 -c1", PETS, 1, "nothing to learn"),
+    ("train -o model --metric=auc", PETS + "x\ty z\n", 2, "needs two classes"),
+    ("train -o model --regression --balance", PETS, 2, "--regression has none"),
+    ("train -o model -n1 -c1 --seed=2", PETS, 2, "not cross-validated"),
+    ("train -o model -c0", PETS, 2, "--cost=0"),
+    ("train -o model -n1 -n2 --window=document", PETS, 2, "cannot use this"),
+    ("train -o model --folds=2 --folds=3", PETS, 2, "give it once"),
+    ("train -o model model", PETS, 2, "also an input"),
+    ("train -o -", PETS, 2, "table of scores"),
+    ("train", PETS, 2, "name one with -o"),
+    ("", PETS, 2, "train or predict"),
+    ("predict", PETS, 2, "a model is needed"),
+    ("predict -n3 model", PETS, 2, "the model fixes"),
+    ("predict -o model model", PETS, 2, "also an input"),
+    ("predict model", "", 1, "no documents"),
+    ("predict model", "cats\tcat\tNNS\n\n", 1, "factors (tokens, 3 columns) differ"),
+    ("predict model", "cats|cat sat|sit\n", 1, "factors (moses, 2 columns) differ"),
+    ("predict --labels=/dev/null model", "cat\n", 1, "0 labels, but there are more documents"),
+], ids=lambda value: str(value)[:30])
+def test_bad_input_is_refused_and_the_model_stays(svm, pets, arguments, text, status, message):
+    before = samples.snapshot(svm.folder)
+    assert message in svm(*arguments.split(), stdin=text, status=status).stderr
+    assert samples.snapshot(svm.folder) == before
+
+
+def test_a_model_of_factors_refuses_plain_text(svm):
+    svm("train", "-kfactored", "-c1", "-o", "model", SENTENCES[1])
+    assert "differ from those of model" in svm("predict", "model", stdin="a cat\n", status=1).stderr
+
+
+def test_a_damaged_model_is_refused(svm, pets):
+    whole = (svm.folder / "model").read_bytes()
+    places = range(20, len(whole), 41)
+    for content, message in [
+            (b"", "not a model"), (PETS, "not a model"), (whole + b"\n", "cut short or altered"),
+            (whole.replace(b"model 1", b"model 2"), "version 2, and the newest known here is 1"),
+            *((whole[:end], "cut short or altered") for end in places),
+            *((whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:], "altered") for at in places)]:
+        run = svm("predict", svm.write("damaged", content), stdin="cat\n", status=1)
+        assert message in run.stderr and not run.stdout
+
+
+def test_a_wrong_model_with_a_right_checksum_does_not_crash(svm, pets):
+    body = (svm.folder / "model").read_bytes()[:-4]
+    for at in range(20, len(body), 7):
+        wrong = body[:at] + bytes([body[at] ^ 0x42]) + body[at + 1:]
+        svm.write("wrong", wrong + struct.pack("<I", zlib.crc32(wrong)))
+        run = subprocess.run([svm.path, "predict", "wrong"], input=b"cat\n", cwd=svm.folder,
+                             capture_output=True)
+        assert run.returncode in (0, 1), (at, run.stderr)
+
+
+def test_a_model_of_version_1_still_opens(seqgram, svm):
+    """It was trained on the file beside it, with these options and -c 3."""
+    options = ["-kfactored", "--order-weights=1,1", "--tf-idf", "--lowercase",
+               f"--stop-words={VERSION_1}/stop-words", f"--vectors=1={VERSION_1}/vectors"]
+    svm.write("test", "pet\tThe KITTEN sat\ncar\tA red lorry ran\nfood\tHot soup\n")
+    want, _ = decision_values(seqgram, options, VERSION_1 / "train.tsv", "test", cost=3)
+    rows = table(svm("predict", "--scores", VERSION_1 / "model", "test"))
+    assert [row[0] for row in rows] == ["pet", "car", "food"]
+    assert numpy.array([row[1:] for row in rows], float) == pytest.approx(want, abs=5e-3)
+
+
+@pytest.mark.parametrize("command", ["train", "predict"])
+def test_help_manual_and_completion_agree(seqgram, svm, command):
+    def names(program, *arguments):
+        return set(re.findall(r"--[a-z][\w-]+", program(*arguments, "--help").stdout))
+
+    manual = (ROOT / "man/seqgram-svm.1").read_text().replace("\\-", "-")
+    own = names(svm, command) - names(seqgram)
+    assert own and all(re.search(rf"^\.BR? .*{name}\b", manual, re.M) for name in own)
+    script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _seqgram_svm "$1"; echo "${COMPREPLY[@]}" """
+
+    def offered(*words):
+        return subprocess.check_output(
+            ["bash", "-c", script, "-", ROOT / "src/cli/completion.bash", svm.path,
+             *words], text=True).split()
+
+    assert offered(command[:2]) == [command]
+    assert {word.rstrip("=") for word in offered(command, "--")} == names(svm, command)
+    assert offered(command, "--input-format", "=", "js") == ["jsonl"]
