@@ -23,6 +23,7 @@ PAGES = ["README.md"] + sorted(
     str(path.relative_to(ROOT))
     for pattern in ("man/*.[1-9]", "data/*.md", "scripts/**/*.md", "src/**/*.md", "tests/**/*.md")
     for path in ROOT.glob(pattern))
+MOSTLY_PYTHON = {"man/seqgram-shards.1", "scripts/EXPERIMENTS.md", "src/python/README.md"}
 
 ROFF_ESCAPES = {
     "e": "\\", "\\": "\\", "-": "-", "&": "", " ": " ", "t": "\t", "fB": "", "fI": "", "fR": "",
@@ -101,6 +102,8 @@ def examples_of(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if page.startswith(("README", "man/")) or examples_of(page)])
 def test_examples_do_what_they_show(page, seqgram):
+    if page in MOSTLY_PYTHON and os.environ.get("SEQGRAM_SANITIZER"):
+        pytest.skip("its time goes to Python, which no sanitizer sees")
     assert examples_of(page)
     run_examples(examples_of(page), seqgram)
 
