@@ -69,6 +69,10 @@ def check_installation(source, tmp_path, requirement):
     run(prefix / "bin/seqgram-shards", "run", "--shards=2", "parts", "--", "--split=chars",
         "-o", "joined", "words", cwd=tmp_path)
     assert (tmp_path / "joined").read_text() == matrix
+    (tmp_path / "train.tsv").write_text("pet\tthe cat sat\nvehicle\tthe car stopped\n" * 3)
+    run(prefix / "bin/seqgram-svm", "train", "-n1", "-c10", "-omodel", "train.tsv", cwd=tmp_path)
+    assert run(prefix / "bin/seqgram-svm", "predict", "model", "words", cwd=tmp_path) == (
+        "pet\nvehicle\n")
     assert (tmp_path / "site/seqgram/py.typed").exists()
     assert run(sys.executable, "-c", MODULE_JOB, cwd=tmp_path, env={
         "PATH": str(prefix / "bin"), "PYTHONPATH": str(tmp_path / "site")}) == "2.25 1.0\n"
