@@ -8,9 +8,10 @@ static const char *const texts[] = {
     [REMEDY_RAISE_BUDGET] = "raise --memory",
     [REMEDY_RAISE_BUDGET_OR_ANY_ENGINE] = "raise --memory, or leave out --engine",
     [REMEDY_RAISE_BUDGET_OR_LOWER_ORDER] = "raise --memory, or lower the order",
-    [REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES] = "raise --memory, or lower the order or --max-gaps",
+    [REMEDY_RAISE_BUDGET_OR_FEWER_FEATURES] =
+        "raise --memory, or lower the order, --max-gaps or --mismatches",
     [REMEDY_RAISE_BUDGET_OR_SHORTER_LIST] = "lower --top, or raise --memory",
-    [REMEDY_FEWER_FEATURES] = "lower the order or --max-gaps",
+    [REMEDY_FEWER_FEATURES] = "lower the order, --max-gaps or --mismatches",
     [REMEDY_ANY_ENGINE] = "leave out --engine",
     [REMEDY_ANY_ISA] = "leave out --isa",
     [REMEDY_NORMALIZE] = "add --normalize, or lower the order or the weights",

@@ -172,6 +172,7 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
 bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
     GramJob job = columns->job;
+    job.sample = job_sample(&job);
     job.columns = (Span){column, column + 1};
     job.norms = (Norms){0};
     job.threads = job.batches = 1;

@@ -116,6 +116,15 @@ def test_tf_idf_is_that_of_scikit_learn(seqgram, kernel_options):
         approx(list(row), rel=1e-12) for row in (vectors @ vectors.T).toarray()]
 
 
+@pytest.mark.parametrize("kernel_name", ["subsequence", "combined", "factored", "loose-phrase"])
+@pytest.mark.parametrize("sides", [["--explain=1,2"], ["--explain=1,2", "--train=a.txt"]])
+def test_an_explanation_has_the_weights_of_all_the_columns(seqgram, kernel_name, sides):
+    name = seqgram.write("a.txt", "a b\na c\nd e\n")
+    run = seqgram(*WORDS, "-k", kernel_name, "-n1", "--tf-idf", *sides, name)
+    shares = [float(line.split("\t")[1]) for line in run.stdout.splitlines()[1:]]
+    assert shares == approx([(1 + math.log(4 / 3))**2] * 2)
+
+
 def test_settings_keep_the_weights_of_the_columns(seqgram):
     seqgram(*WORDS, "-n1", "--tf-idf", "-N", "--save-settings=kept",
             seqgram.write("train.txt", "a b\nb c\n"))
