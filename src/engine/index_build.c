@@ -47,6 +47,7 @@ typedef struct {
 } Builder;
 
 struct Build {
+    Builder builders[MAX_BATCHES];
     const IndexOrder *order;
     Span rows; /* by problem_number */
     size_t column_count, panel_width;
@@ -56,7 +57,6 @@ struct Build {
     Span batches[MAX_BATCHES];
     Segment *batch_segments[MAX_BATCHES];
     SelfSum *batch_selves; /* [batch][column], or NULL */
-    Builder builders[MAX_BATCHES];
 
     pthread_mutex_t lock; /* over the rest */
     Arena store;

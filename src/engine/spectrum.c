@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "engine/sums.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_WORKERS = 64 };
@@ -232,6 +233,7 @@ static bool open_spectrum(Problem *problem, Opening *opening, Error *error) {
     Spectrum *spectrum = opening->shared;
     if (!spectrum || !span_equal(spectrum->kept_columns, problem->columns)) {
         spectrum = opening->shared = lay_out(problem, opening->cost->room_bytes, &opening->room);
+        assert(spectrum);
         letter_sets_fill(&spectrum->columns);
     }
     Gathering gathering = {

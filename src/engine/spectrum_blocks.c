@@ -130,7 +130,8 @@ static void scatter(const Problem *problem, const BoxBlock *block, Span rows, Sp
     for (size_t row = rows.begin; row < rows.end; row++, sums += width) {
         double *out = tile.values + (block->rows.documents[row] - tile.rows.begin) * tile.stride;
         if (adjacent) {
-            problem->vector->add_block(out + offsets[0], 0, sums, 0, 1, count, level);
+            problem->vector->add_block(out + (places[0] - tile.columns.begin), 0, sums, 0, 1, count,
+                                       level);
             continue;
         }
         /* All are read before any is written, so that no read waits. */
@@ -147,7 +148,7 @@ static void add_block(const Problem *problem, const BoxBlock *block, Tile tile) 
     size_t width = problem->vector->product_width, strings = box_strings(&block->box);
     Span all_rows = members_within(&block->rows, tile.rows);
     Span all_columns = members_within(&block->columns, tile.columns);
-    const double *firsts[MAX_TILE_ROWS + MAX_PRODUCT_ROWS];
+    const double *firsts[MAX_TILE_ROWS + MAX_PRODUCT_ROWS] = {0};
     if (!span_size(all_rows))
         return;
     for (size_t r = 0; r < span_size(all_rows) + MAX_PRODUCT_ROWS; r++)

@@ -141,8 +141,8 @@ void statistics_free(Statistics *statistics) {
 static bool count_matches(const Problem *problem, SymbolUnit unit, double *matches) {
     const Factor *factor = problem->term->factors[0];
     const Statistics *statistics = problem->statistics;
-    bool selves = problem_wants_selves(problem),
-         square = span_equal(problem->rows, problem->columns);
+    bool selves = problem_wants_selves(problem);
+    bool square = !selves && span_equal(problem->rows, problem->columns);
     if (!selves && !count_column_units(problem, unit))
         return false;
     SymbolUse *rows = square ? NULL : count_uses(problem->term, factor, problem->rows, unit);

@@ -63,7 +63,7 @@ static bool find_selves(Gram *gram, Error *error) {
     const Outlook *outlook = &gram->outlook;
     double bytes = fmax(plan_likely_bytes(&outlook->norms), plan_likely_bytes(&outlook->selves));
     const OpenTerm *opened = outlook->joint ? gram->columns->terms : NULL;
-    if (!opened)
+    if (!outlook->joint)
         columns_make_room(gram->columns, bytes, outlook->entries.available);
     if ((span_size(outlook->norms.rows) &&
          !columns_find_norms(gram->columns, &outlook->norms, opened, error)) ||

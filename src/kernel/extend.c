@@ -250,7 +250,7 @@ TEMPLATE uint32_t later_positions(const Letter *letters, uint32_t place, uint32_
             memcpy(&seen, letters + first + k, sizeof seen);
             bits |= (Quartet)(seen - (Quartet)(positions > place) > letters[place]) & weights;
         }
-    return (bits[0] | bits[1] | bits[2] | bits[3]) & (UINT32_MAX >> (SCANNED - count));
+    return (bits[0] | bits[1] | bits[2] | bits[3]) & (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
 TEMPLATE bool extend_positions(const Forest *forest, const Occurrence *from, size_t count,
