@@ -44,6 +44,10 @@ static inline char to_lower(char c) {
     return (char)(is_upper(c) ? c + ('a' - 'A') : c);
 }
 
+static inline char to_upper(char c) {
+    return (char)(is_lower(c) ? c - ('a' - 'A') : c);
+}
+
 static inline Slice slice_of(const char *text) {
     return (Slice){text, strlen(text)};
 }

@@ -150,7 +150,10 @@ static bool add_character(CorpusBuilder *builder, Slice text, bool bytes, size_t
     ucs4_t character;
     Symbol symbol;
     *length = bytes ? 1 : first_character(text, &character);
-    if (!add_plain_token(builder, slice_part(text, 0, *length), TEXT_NORMAL, &symbol))
+    char capital = to_upper(text.bytes[0]);
+    Slice token =
+        builder->capitals && *length == 1 ? (Slice){&capital, 1} : slice_part(text, 0, *length);
+    if (!add_plain_token(builder, token, TEXT_NORMAL, &symbol))
         return false;
     if (*length == 1 && builder->corpus->factor_count == 1)
         builder->byte_successors[(unsigned char)text.bytes[0]] = symbol + 1;

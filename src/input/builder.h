@@ -16,6 +16,7 @@ typedef struct {
     Symbol source_symbol;
     bool labels_given;         /* so the documents' own do not matter */
     bool takes_empty;          /* symbols, which in most formats are a fault */
+    bool capitals;             /* characters become them, to match those of FASTA */
     size_t picks[MAX_FACTORS]; /* each factor's column in this file, from 0 */
     TokenShape first;          /* which all files must have */
     Symbol first_source;

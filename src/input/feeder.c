@@ -66,6 +66,8 @@ bool feeder_start(Feeder *feeder, CorpusBuilder *builder) {
                        .answered = builder->corpus->document_count};
     builder->first = feed->tokenising->shape;
     builder->first.format = feed->layout.format;
+    builder->capitals =
+        !(input_format_traits(feed->layout.format) & HAS_CASE) && !builder->options->lowercase;
     builder->first_token = builder->corpus->token_count;
     builder->after_document = take_document;
     builder->context = feeder;

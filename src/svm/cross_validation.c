@@ -105,25 +105,25 @@ static bool run_fold(void *context, size_t worker, size_t task, Error *error) {
     return ok;
 }
 
-static Score summarise(const double *results, size_t count) {
+Moments moments_of(const double *values, size_t count) {
     double sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++)
-        sum += results[i];
+        sum += values[i];
     double mean = sum / (double)count;
     for (size_t i = 0; i < count; i++)
-        squares += (results[i] - mean) * (results[i] - mean);
-    return (Score){mean, sqrt(squares / (double)(count - 1))};
+        squares += (values[i] - mean) * (values[i] - mean);
+    return (Moments){mean, sqrt(squares / (double)(count - 1))};
 }
 
 bool cross_validate(const Lesson *lesson, const Folds *folds, Metric metric, const double *costs,
-                    size_t cost_count, Score *scores, Error *error) {
+                    size_t cost_count, Moments *scores, Error *error) {
     Validation validation = {lesson, folds, metric, costs,
                              allocate(cost_count, folds->count * sizeof(double))};
     bool ok = validation.results ? parallel_for(lesson->threads, cost_count * folds->count,
                                                 run_fold, &validation, error)
                                  : FAIL_MEMORY(error);
     for (size_t i = 0; ok && i < cost_count; i++)
-        scores[i] = summarise(validation.results + i * folds->count, folds->count);
+        scores[i] = moments_of(validation.results + i * folds->count, folds->count);
     free(validation.results);
     return ok;
 }

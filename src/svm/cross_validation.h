@@ -16,11 +16,15 @@ MUST_CHECK bool folds_make(Folds *folds, const Targets *targets, size_t count, u
                            Error *error);
 
 typedef struct {
-    double mean, deviation; /* over the folds */
-} Score;
+    double mean, deviation;
+} Moments;
 
-/* Sets a score for each of the costs. */
+/* Of a sample of two or more. */
+Moments moments_of(const double *values, size_t count);
+
+/* Sets, for each of the costs, the moments of the folds' scores. */
 MUST_CHECK bool cross_validate(const Lesson *lesson, const Folds *folds, Metric metric,
-                               const double *costs, size_t cost_count, Score *scores, Error *error);
+                               const double *costs, size_t cost_count, Moments *scores,
+                               Error *error);
 
 #endif

@@ -231,6 +231,23 @@ def test_layouts_read_alike_from_a_file_and_a_pipe(svm, pets, text, options, wan
         assert ("accuracy" in run.stderr) == labelled
 
 
+def test_sequences_match_in_any_format_and_case(svm):
+    fasta = dna(20, 1)
+    rows = re.sub(r">(\d)\n", r"\1\t", fasta)
+    for train in (fasta, rows):
+        svm("train", "-o", "model", stdin=train)
+        answers = {svm("predict", "--scores", "model", stdin=test).stdout
+                   for test in (fasta, rows, rows.lower())}
+        assert len(answers) == 1 and answers.pop().split()[::2] == ["0", "1"] * 10
+
+
+def test_the_usual_costs_reach_large_quantities(svm):
+    text = "0\ta b\n2000\tc d\n" * 5
+    rows = table(svm("train", "--regression", "-n1", "-o", "model", stdin=text))
+    assert {row[2] for row in rows[1:]} == {"1000", "3000", "10000"}
+    assert float(svm("predict", "model", stdin="c d").stdout) == pytest.approx(2000, abs=0.11)
+
+
 def test_folders_give_their_classes(svm):
     for number, line in enumerate(PETS.splitlines()):
         svm.write(f"texts/{line[:3]}/{number}", line[4:].replace(" ", "\n", 1))

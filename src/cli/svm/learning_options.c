@@ -1,6 +1,9 @@
 #include "cli/svm/learning_options.h"
 
 #include "cli/values.h"
+#include "svm/cross_validation.h"
+
+#include <math.h>
 
 #define LEAST_COST 1e-12
 #define GREATEST_COST 1e12
@@ -39,5 +42,21 @@ bool read_learning_options(const Arguments *arguments, LearningOptions *options,
         if (given(arguments, for_classes[i]))
             return REFUSE(arguments, for_classes[i], error,
                           "this is for classes, and --regression has none; drop one of them");
+    return true;
+}
+
+bool scale_usual_costs(const Arguments *arguments, const Targets *targets, LearningOptions *options,
+                       Error *error) {
+    if (!options->regression || given(arguments, OPT_COST))
+        return true;
+    double spread = moments_of(targets->values, targets->count).deviation;
+    double scale = pow(10, fmin(fmax(round(log10(spread)), 0), log10(GREATEST_COST) - 1));
+    TextList texts = {0};
+    for (size_t i = 0; i < options->cost_texts.count; i++) {
+        const char *text = pool_printf(arguments->pool, "%g", options->costs[i] *= scale);
+        if (!text || !pool_append(arguments->pool, &texts, text))
+            return FAIL_MEMORY(error);
+    }
+    options->cost_texts = texts;
     return true;
 }

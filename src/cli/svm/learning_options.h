@@ -7,7 +7,7 @@
 
 typedef struct {
     TextList cost_texts; /* as typed */
-    const double *costs;
+    double *costs;
     size_t folds, seed;
     Metric metric;
     bool balance, regression;
@@ -15,5 +15,9 @@ typedef struct {
 
 MUST_CHECK bool read_learning_options(const Arguments *arguments, LearningOptions *options,
                                       Error *error);
+
+/* A coefficient is at most C, so the usual costs must grow with the quantities to be reached. */
+MUST_CHECK bool scale_usual_costs(const Arguments *arguments, const Targets *targets,
+                                  LearningOptions *options, Error *error);
 
 #endif

@@ -9,7 +9,7 @@
 /* Sums of the same scores in another order may differ by this much. */
 #define TIE 1e-12
 
-static bool beats(const Ranking *ranking, Score a, Score b) {
+static bool beats(const Ranking *ranking, Moments a, Moments b) {
     return (ranking->lower_wins ? b.mean - a.mean : a.mean - b.mean) > TIE * b.mean;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     const Candidate *candidate;
     const char *cost;
-    Score score; /* NAN if nothing was cross-validated */
+    Moments score; /* NAN if nothing was cross-validated */
 } Standing;
 
 /* Best first, and of equals the earlier. The caller makes room for them all. */

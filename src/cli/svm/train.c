@@ -124,6 +124,7 @@ static bool read_targets(Training *run, Error *error) {
                       "this needs two classes, and there are %zu; choose one with --positive",
                       classes);
     if (!check_budget(run, error) ||
+        !scale_usual_costs(run->arguments, &run->targets, &run->options, error) ||
         (compares(run) &&
          !folds_make(&run->folds, &run->targets, options->folds, options->seed, error)))
         return false;
@@ -221,10 +222,10 @@ static bool rank(Training *run, const Candidate *candidate, Norms norms, Error *
         &run->matrix,     &run->targets,
         options->balance, (job.memory - smaller(job.memory, budget_fixed_bytes(&job))) / 2,
         job.threads,      &run->progress};
-    Score *scores = pool_allocate(run->arguments->pool, costs, sizeof *scores);
+    Moments *scores = pool_allocate(run->arguments->pool, costs, sizeof *scores);
     if (!scores)
         return FAIL_MEMORY(error);
-    scores[0] = (Score){NAN, NAN};
+    scores[0] = (Moments){NAN, NAN};
     if (run->folds.count && !cross_validate(&lesson, &run->folds, options->metric, options->costs,
                                             costs, scores, error))
         return false;

@@ -50,9 +50,10 @@ static bool end_record(Reading *reading, Record record) {
 }
 
 static bool add_residues(Reading *reading, Slice word) {
-    char upper[256];
+    char letters[256];
+    bool folded = reading->builder->options->lowercase; /* for the sake of other files */
     while (word.length) {
-        size_t count = smaller(word.length, sizeof upper);
+        size_t count = smaller(word.length, sizeof letters);
         for (size_t i = 0; i < count; i++) {
             char c = word.bytes[i];
             if (c == '>')
@@ -63,9 +64,9 @@ static bool add_residues(Reading *reading, Slice word) {
                                    "the sequence has a character that is not printable ASCII");
             if (c == '-' || c == '.' || c == '*')
                 reading_note(reading, ODD_GAP_IN_SEQUENCE, reading->source->line, 1);
-            upper[i] = (char)(is_lower(c) ? c - ('a' - 'A') : c);
+            letters[i] = (char)(folded ? to_lower(c) : to_upper(c));
         }
-        if (!builder_add_characters(reading->builder, (Slice){upper, count}, true))
+        if (!builder_add_characters(reading->builder, (Slice){letters, count}, true))
             return false;
         word = slice_from(word, count);
     }
