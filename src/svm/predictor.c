@@ -31,7 +31,7 @@ bool predictor_new(Model *model, GramJob job, Predictor **result, Error *error) 
         .kernel = *job.kernel,
         .mark = corpus_mark(&model->corpus),
         .decider = decider_new(solution),
-        .row = allocate(solution->support_count + 2, sizeof *predictor->row),
+        .row = allocate(solution->support_count + 1, sizeof *predictor->row),
         .scores = allocate(solution_machines(solution), sizeof *predictor->scores),
     };
     if (!predictor->decider || !predictor->row || !predictor->scores)

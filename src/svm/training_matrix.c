@@ -1,11 +1,16 @@
 #include "svm/training_matrix.h"
 
+#include "base/memory.h"
 #include "svm/libsvm_header.h"
 
 #include <sys/mman.h>
 
+/* LIBSVM finds a precomputed value by its position, and never reads a node's index. Where that is
+ * padded to the size of a value, a second row lies in the first one's indexes. */
+enum { WOVEN_ROWS = sizeof(struct svm_node) / sizeof(double) };
+
 double training_matrix_bytes(size_t size) {
-    return (double)size * (double)(size + 2) * sizeof(struct svm_node);
+    return ((double)divide_up(size, WOVEN_ROWS) * (double)(size + 1) + 1) * sizeof(struct svm_node);
 }
 
 /* LIBSVM touches the head of every row for each row that it reads, so large pages pay. */
@@ -23,7 +28,8 @@ bool training_matrix_open(TrainingMatrix *matrix, size_t size, Error *error) {
 }
 
 struct svm_node *training_matrix_row(const TrainingMatrix *matrix, size_t row) {
-    return matrix->nodes + row * (matrix->size + 2);
+    struct svm_node *first = matrix->nodes + row / WOVEN_ROWS * (matrix->size + 1);
+    return (struct svm_node *)((char *)first + row % WOVEN_ROWS * sizeof(double));
 }
 
 bool training_matrix_is_zero(const TrainingMatrix *matrix, size_t row) {
@@ -31,10 +37,9 @@ bool training_matrix_is_zero(const TrainingMatrix *matrix, size_t row) {
 }
 
 void spell_row(struct svm_node *nodes, size_t row, const double *values, size_t count) {
-    nodes[0] = (struct svm_node){0, (double)row + 1};
+    nodes[0].value = (double)row + 1;
     for (size_t i = 0; i < count; i++)
-        nodes[i + 1] = (struct svm_node){(int)i + 1, values[i]};
-    nodes[count + 1] = (struct svm_node){-1, 0};
+        nodes[i + 1].value = values[i];
 }
 
 typedef struct {

@@ -23,7 +23,7 @@ struct svm_node *training_matrix_row(const TrainingMatrix *matrix, size_t row);
 /* Whether the document has no features, so that its row is all zeros. */
 bool training_matrix_is_zero(const TrainingMatrix *matrix, size_t row);
 
-/* Writes count + 2 nodes: the row's number, its values, and the end. */
+/* Sets the values of count + 1 nodes: the row's number, and then its entries. */
 void spell_row(struct svm_node *nodes, size_t row, const double *values, size_t count);
 
 /* Takes a zeroed matrix too. */

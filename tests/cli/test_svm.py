@@ -310,7 +310,7 @@ def test_documents_before_a_fault_are_answered(svm, pets):
     ("train -o model", "one text here\nand another one\n", 1, "no labels"),
     ("train -o model", "a\tone text\na\tanother text\n", 1, "all documents are of the class 'a'"),
     ("train -o model", PETS, 1, "the class 'car' has 2 documents, too few for 5 folds"),
-    ("train -o model --memory=30M", "a\tx y\nb\ty z\n" * 1024, 1, "takes 64"),
+    ("train -o model --memory=30M", "a\tx y\nb\ty z\n" * 1024, 1, "takes 32"),
     ("train -o model --memory=30M", "a\tx y\nb\ty z\n" * 1024, 1, "LIBLINEAR the output of"),
     ("train -o model --regression", PETS, 1, "standard input:1: the label 'pet' is no quantity"),
     ("train -o model -n9 -c1", PETS, 1, "nothing to learn"),
