@@ -49,9 +49,10 @@ static void warn(const Assessment *assessment, const Reporter *reporter) {
     if (unseen->count)
         report(reporter, REPORT_WARNING,
                "%s: %zu of %zu documents have a label that training lacked, such as '%s', and "
-               "count as %s; check the spelling",
+               "count as %s; check the spelling%s",
                unseen->place, unseen->count, assessment->count, unseen->label,
-               assessment->model->classes.against_rest ? "negative" : "wrong");
+               assessment->model->classes.against_rest ? "negative" : "wrong",
+               2 * unseen->count > labelled ? ", or if these are no labels, give -i lines" : "");
     if (labelled && labelled < assessment->count)
         report(reporter, REPORT_WARNING,
                "only %zu of %zu documents have a label, and the scores are of those", labelled,

@@ -42,8 +42,18 @@ static bool ends_sentence(const Evidence *evidence, Slice line) {
     return !line.length || slice_equal_any_case(line, SLICE("</s>"));
 }
 
+/* No sequence starts as a comment does. */
+static Source past_comments(Source preview) {
+    Slice line;
+    for (Source next = preview; source_next(&next, &line) &&
+                                (slice_starts(line, SLICE("#")) || slice_starts(line, SLICE(";")));)
+        preview = next;
+    return preview;
+}
+
 bool holds_first_document(const Evidence *evidence) {
-    Source preview = evidence->preview;
+    bool record = feed_of(evidence)->of_sequences && !evidence->asked->format;
+    Source preview = record ? past_comments(evidence->preview) : evidence->preview;
     Slice first = first_line(preview);
     bool outline = starts_outline(evidence, first), tokens = false;
     size_t lines = 0;
@@ -52,7 +62,6 @@ bool holds_first_document(const Evidence *evidence) {
         if (outline && tokens && ends_sentence(evidence, line))
             return true;
     }
-    bool record = feed_of(evidence)->of_sequences && !evidence->asked->format;
     return !outline && lines > (record && slice_starts(first, SLICE(">"))   ? 1U
                                 : record && slice_starts(first, SLICE("@")) ? 2U
                                                                             : 0U);
