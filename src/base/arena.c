@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
@@ -13,13 +14,28 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
+/* A large arena is mostly a reserve. Mapped, it costs only the pages that are used, whereas a
+ * malloc may fill all of it, as glibc's does under MALLOC_PERTURB_. */
+enum { LEAST_MAPPED = 8 << 20 };
+
+static char *map_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
 bool arena_open(Arena *arena, size_t size) {
-    *arena = (Arena){.bytes = allocate_aligned(size, 1), .size = size};
+    *arena = (Arena){.bytes = size < LEAST_MAPPED ? allocate_aligned(size, 1) : map_pages(size),
+                     .size = size};
     return arena->bytes != NULL;
 }
 
 void arena_close(Arena *arena) {
-    free(arena->bytes);
+    if (arena->size < LEAST_MAPPED || !arena->bytes) {
+        free(arena->bytes);
+    } else {
+        ASAN_UNPOISON_MEMORY_REGION(arena->bytes, arena->size);
+        munmap(arena->bytes, arena->size);
+    }
     *arena = (Arena){0};
 }
 
