@@ -21,7 +21,7 @@ START_TEST(shares_options_and_defaults) {
     Error error;
     ck_assert(!parse("--t=3", &pool, &request, &error));
     ck_assert_str_eq(error.message,
-                     "--t: ambiguous option; did you mean --text-from or --threads?");
+                     "--t: ambiguous option; did you mean --tf-idf, --text-from or --threads?");
     ck_assert(parse("-n3", &pool, &request, &error));
     ck_assert(request.kernel.orders[0] == 3 && request.kernel.lambda == 0.5);
     pool_free(&pool);
