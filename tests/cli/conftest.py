@@ -44,6 +44,11 @@ def pytest_configure(config):
         "markers", "threads: keeps several threads busy, so CI runs it under ThreadSanitizer too")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on the names of tests, and an archive's bytes hold the time of day."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def seqgram(tmp_path):
     return Seqgram(tmp_path)
