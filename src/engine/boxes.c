@@ -78,11 +78,13 @@ typedef struct {
     void *context;
 } Visit;
 
-/* The first positions are cut, since a sweep's vectors run along all but the last. */
+/* The last position but one is cut first, so that few tokens change a sweep's longest prefixes, and
+ * then the first ones. */
 static bool visit_pieces(const Visit *visit, const StringBox *whole) {
     size_t steps[MAX_SPECTRUM_ORDER], strings = 1;
     StringBox piece = *whole;
-    for (size_t k = whole->length; k--;) {
+    for (size_t turn = 0, last = whole->length - 1; turn <= last; turn++) {
+        size_t k = !turn ? last : turn == last ? last - 1 : last - 1 - turn;
         size_t count = whole->ranges[k].count;
         if (!count)
             return true;
@@ -111,10 +113,11 @@ static bool visit_strings(const Visit *visit, StringBox box, size_t letters, boo
     SlotRange all = {0, (uint16_t)letters}, before = {0, (uint16_t)(letters - 1)};
     for (box.length = term->lowest; box.length <= term->order; box.length++)
         for (size_t at = 0; term->levels[box.length] != 0 && at < (shell ? box.length : 1); at++) {
+            box.backward = shell && at + 1 == box.length; /* a sweep wants many last letters */
             for (size_t k = 0; k < box.length; k++)
-                box.ranges[k] = !shell || k > at ? all
-                                : k < at         ? before
-                                                 : (SlotRange){before.count, 1};
+                box.ranges[box.backward ? at - k : k] = !shell || k > at ? all
+                                                        : k < at         ? before
+                                                                 : (SlotRange){before.count, 1};
             if (!visit_pieces(visit, &box))
                 return false;
         }
@@ -158,7 +161,7 @@ bool boxes_visit(const LetterSets *sets, size_t fewest, size_t most_strings, uin
     if (!visit_strings(&visit, box, give_slots(ranked, core, holders, fewest, slots), false))
         return false;
     for (size_t rank = core; rank < symbols && holders[(uint32_t)ranked[rank]] >= fewest; rank++) {
-        StringBox letter = {1, {{0, 1}}, slots, symbols};
+        StringBox letter = {1, {{0, 1}}, slots, symbols, false};
         give_slots(ranked + rank, 1, holders, fewest, slots);
         count_letters(sets, members, box_members(&letter, sets, members), among);
         if (!visit_strings(&visit, box, give_slots(ranked, rank + 1, among, fewest, slots), true))
@@ -203,10 +206,11 @@ void box_sweep(const StringBox *box, const Problem *problem, size_t document, do
     for (size_t strand = 0; strand < term_strands(term); strand++) {
         Span tokens = term->corpus->documents[document + strand * term->twins].tokens;
         sweep.open = memset(scratch + size, 0, sweep.starts[box->length] * sizeof *scratch);
-        for (size_t first = tokens.begin; first < tokens.end; first += SUBTOTAL_LENGTH) {
-            bool later = first > tokens.begin;
+        for (size_t done = 0; done < span_size(tokens); done += SUBTOTAL_LENGTH) {
+            size_t first = box->backward ? tokens.end - 1 - done : tokens.begin + done;
+            bool later = done > 0;
             problem->vector->sweep(&sweep, term->factors[0]->symbols + first,
-                                   smaller(SUBTOTAL_LENGTH, tokens.end - first),
+                                   smaller(SUBTOTAL_LENGTH, span_size(tokens) - done),
                                    later ? memset(scratch, 0, size * sizeof *scratch) : values);
             if (later)
                 problem->vector->add_block(values, 0, scratch, 0, 1, size, 1);

@@ -87,18 +87,18 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
         size_t width = smaller(lanes->strip.width, length - first);
         strip->width = round_up(width, lanes->width_step);
         memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
-        memset(scratch->lines, 0, length * line_size * sizeof(double));
         for (size_t d = 0; d < term->factor_count; d++) {
             const double *symbols = scratch->symbols + d * length * count;
-            double weights[MAX_STRIP_WIDTH * MAX_LANES];
-            for (size_t cell = 0; cell < width * count; cell++) {
-                double symbol = symbols[first * count + cell];
+            double columns[MAX_STRIP_WIDTH * MAX_LANES], weights[MAX_STRIP_WIDTH * MAX_LANES];
+            for (size_t cell = 0; cell < strip->width * count; cell++) {
+                double symbol = columns[cell] =
+                    cell < width * count ? symbols[first * count + cell] : NAN;
                 weights[cell] = isnan(symbol) ? 0
                                               : term->weights[d] * lanes->scales[cell / count] *
                                                     term_symbol_weight(term, d, (Symbol)symbol);
             }
-            problem->vector->add_equal(scratch->lines, line_size, symbols, length,
-                                       symbols + first * count, weights, width);
+            problem->vector->set_equal(scratch->lines, d > 0, line_size, symbols, length, columns,
+                                       weights, strip->width);
             if (term->factors[d]->vectors.dimension)
                 add_self_cosines(problem, scratch, d, first, lanes->scales, use);
         }

@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-/* Tasks divide a band, and hold whole groups of the rows that a dense product takes together. */
-enum { BAND_ROWS = 192, FEWEST_TASK_ROWS = 24, WANTED_TASKS = 8 };
+/* Tasks divide a band, and hold whole groups of the rows that a dense product takes together. Each
+ * reads all the columns, so they are only as small as keeps every thread busy. */
+enum { BAND_ROWS = 192, FEWEST_TASK_ROWS = 24, SPARE_TASKS = 4 };
 
 /* The values before a row, counted from the first. */
 static size_t values_before(bool triangle, size_t columns, size_t row) {
@@ -70,7 +71,8 @@ static bool update_rows(void *context, size_t worker, size_t task, Error *error)
 bool sums_update(const Sums *sums, SumsUpdate update, Error *error) {
     Span rows = update.part->rows;
     size_t task_rows = BAND_ROWS, threads = update.threads;
-    while (task_rows > FEWEST_TASK_ROWS && span_size(rows) < WANTED_TASKS * task_rows)
+    while (task_rows > FEWEST_TASK_ROWS &&
+           span_size(rows) < SPARE_TASKS * (threads - 1) * task_rows)
         task_rows /= 2;
     if (update.scratch_bytes)
         threads =

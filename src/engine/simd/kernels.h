@@ -107,7 +107,7 @@ typedef struct {
 
 enum { PANEL_VECTORS = 8, MAX_PRODUCT_ROWS = 6, MAX_PRODUCT_WIDTH = 32, MAX_SPECTRUM_ORDER = 24 };
 
-enum { NO_SLOT = UINT16_MAX };
+enum { MAX_LETTERS = 1024, NO_SLOT = UINT16_MAX };
 
 typedef struct {
     uint16_t first, count;
@@ -119,6 +119,7 @@ typedef struct {
     SlotRange ranges[MAX_SPECTRUM_ORDER];
     const uint16_t *slots; /* by symbol */
     size_t symbol_count;   /* later symbols have no slot */
+    bool backward; /* positions count from a string's end, and documents are read from theirs */
 } StringBox;
 
 /* A document's weight for each string of a box; see sweep.c. */
@@ -151,10 +152,10 @@ typedef struct {
 
     size_t (*strip_width)(StripForm form, size_t order);
     void (*run_strip)(const Strip *strip);
-    /* Adds vector t of weights to line i's vector t in the lanes where rows[i] equals columns[t].
-     */
-    void (*add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
-                      const double *columns, const double *weights, size_t width);
+    /* Line i's vector t is set to, or has added to it, vector t of weights in the lanes where
+     * rows[i] equals columns[t]. */
+    void (*set_equal)(double *lines, bool add, size_t line_size, const double *rows,
+                      size_t row_count, const double *columns, const double *weights, size_t width);
     /* Makes the soft types' lines. Cell c of one gains scale * weights[c] * cosines[c][place]. */
     void (*add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                          const double *weights, size_t width);

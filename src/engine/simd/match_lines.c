@@ -5,14 +5,15 @@
 
 enum { GATHERED = 2 };
 
-void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
-                        const double *columns, const double *weights, size_t width) {
+void VARIANT(set_equal)(double *lines, bool add, size_t line_size, const double *rows,
+                        size_t row_count, const double *columns, const double *weights,
+                        size_t width) {
     for (size_t i = 0; i < row_count; i++, lines += line_size) {
         Vector row = load(rows + i * LANES);
         for (size_t t = 0; t < width; t++) {
             Vector match =
                 keep(load(weights + t * LANES), (Mask)(row == load(columns + t * LANES)));
-            store(lines + t * LANES, load(lines + t * LANES) + match);
+            store(lines + t * LANES, add ? load(lines + t * LANES) + match : match);
         }
     }
 }

@@ -14,8 +14,9 @@ enum {
 
 size_t VARIANT(strip_width)(StripForm form, size_t order);
 void VARIANT(run_strip)(const Strip *strip);
-void VARIANT(add_equal)(double *lines, size_t line_size, const double *rows, size_t row_count,
-                        const double *columns, const double *weights, size_t width);
+void VARIANT(set_equal)(double *lines, bool add, size_t line_size, const double *rows,
+                        size_t row_count, const double *columns, const double *weights,
+                        size_t width);
 void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                            const double *weights, size_t width);
 void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
