@@ -65,6 +65,17 @@ size_t arena_left(const Arena *arena) {
     return left - left % CACHE_LINE;
 }
 
+void prefer_huge_pages(void *array, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)array % HUGE_PAGE;
+    if (bytes >= LEAST_MAPPED) /* only advice, so a refusal changes nothing */
+        madvise((char *)array + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)array, (void)bytes;
+#endif
+}
+
 Arena arena_split(Arena *arena, size_t size) {
     char *bytes = TAKE(arena, char, size);
     return (Arena){bytes, 0, bytes ? size : 0};

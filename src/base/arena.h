@@ -29,6 +29,10 @@ static inline bool arena_overdrawn(const Arena *arena) {
 /* The most bytes that one more array can have. */
 size_t arena_left(const Arena *arena);
 
+/* For a large array that is about to be written whole. Huge pages save most of its page faults, but
+ * would make a reserve cost more than is used of it. */
+void prefer_huge_pages(void *array, size_t bytes);
+
 /* An arena of its own, with no room if this one is overdrawn. */
 Arena arena_split(Arena *arena, size_t size);
 

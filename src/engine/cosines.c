@@ -9,16 +9,17 @@
  * cache. */
 enum { BLOCK = 96 };
 
-static double cosine_between(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t a,
-                             uint32_t b) {
-    if (a == NO_SYMBOL || b == NO_SYMBOL || a == b)
-        return 0;
-    return vector->dot(vectors->units + a * vectors->dimension,
-                       vectors->units + b * vectors->dimension, vectors->dimension);
-}
-
-double cosine_of(const SymbolVectors *vectors, const VectorKernels *vector, Symbol a, Symbol b) {
-    return cosine_between(vectors, vector, vectors->row_of[a], vectors->row_of[b]);
+void cosines_with(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t one,
+                  const uint32_t *others, size_t count, double *cosines) {
+    const double *units[MAX_STRIP_WIDTH] = {0};
+    for (size_t k = 0; k < count; k++)
+        units[k] = vectors->units + (others[k] == NO_SYMBOL ? 0 : others[k]) * vectors->dimension;
+    if (one != NO_SYMBOL)
+        vector->dots(cosines, vectors->units + one * vectors->dimension, units, count,
+                     vectors->dimension);
+    for (size_t k = 0; k < count; k++)
+        if (one == NO_SYMBOL || others[k] == NO_SYMBOL || others[k] == one)
+            cosines[k] = 0;
 }
 
 static VectorList lay_out_list(const Factor *factor, Arena *arena) {
@@ -216,6 +217,8 @@ bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *b
         cosines->line_count = smaller(cosines->columns.count,
                                       arena_left(&room) / sizeof(double) / cosines->rows.count);
         cosines->lines = TAKE(&room, double, cosines->line_count * cosines->rows.count);
+        prefer_huge_pages(cosines->lines,
+                          cosines->line_count * cosines->rows.count * sizeof(double));
         filling.side = symmetric_side(cosines, cosines->line_count);
         make_panels(cosines, filling.panels);
         if (!parallel_for(threads, divide_up(cosines->line_count, BLOCK), fill_lines, &filling,
@@ -228,9 +231,16 @@ bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *b
 
 void cosines_add_lacking(const Cosines *cosines, Symbol symbol, const SoftTypes *soft,
                          double weight, double *cells) {
-    for (size_t i = 0; i < soft->count; i++)
-        cells[soft->types[i].slot] +=
-            weight * soft->types[i].scale *
-            cosine_between(cosines->vectors, cosines->vector, cosines->vectors->row_of[symbol],
-                           cosines->rows.vector_at[soft->types[i].place]);
+    for (size_t first = 0; first < soft->count; first += MAX_STRIP_WIDTH) {
+        const SoftType *types = soft->types + first;
+        size_t count = smaller(soft->count - first, MAX_STRIP_WIDTH);
+        uint32_t others[MAX_STRIP_WIDTH];
+        double found[MAX_STRIP_WIDTH];
+        for (size_t k = 0; k < count; k++)
+            others[k] = cosines->rows.vector_at[types[k].place];
+        cosines_with(cosines->vectors, cosines->vector, cosines->vectors->row_of[symbol], others,
+                     count, found);
+        for (size_t k = 0; k < count; k++)
+            cells[types[k].slot] += weight * types[k].scale * found[k];
+    }
 }

@@ -54,7 +54,8 @@ static inline double cosine_scale(const Term *term, size_t factor, Symbol symbol
     return term->symbol_weights[factor] ? sqrt(term->symbol_weights[factor][symbol]) : 1;
 }
 
-/* Also 0 for a symbol with itself. */
-double cosine_of(const SymbolVectors *vectors, const VectorKernels *vector, Symbol a, Symbol b);
+/* Of one row of the vectors with up to MAX_STRIP_WIDTH others; 0 with itself or NO_SYMBOL. */
+void cosines_with(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t one,
+                  const uint32_t *others, size_t count, double *cosines);
 
 #endif

@@ -61,17 +61,23 @@ static void add_self_cosines(const Problem *problem, const SelfScratch *scratch,
     for (size_t lane = 0; lane < lane_count; lane++) {
         const Symbol *symbols = factor->symbols + scratch->tokens[lane].begin;
         size_t length = span_size(scratch->tokens[lane]);
-        for (size_t i = 0; i < length; i++)
-            for (size_t t = 0; t < width && first + t < length; t++) {
-                double cosine = use == COSINES_LARGEST
-                                    ? 1
-                                    : cosine_of(&factor->vectors, problem->vector, symbols[i],
-                                                symbols[first + t]);
-                double weight = term->weights[d] * scales[t] * cosine_scale(term, d, symbols[i]) *
-                                cosine_scale(term, d, symbols[first + t]);
+        size_t count = smaller(width, length - smaller(first, length));
+        uint32_t others[MAX_STRIP_WIDTH];
+        double weights[MAX_STRIP_WIDTH], cosines[MAX_STRIP_WIDTH];
+        for (size_t t = 0; t < count; t++) {
+            others[t] = factor->vectors.row_of[symbols[first + t]];
+            weights[t] = term->weights[d] * scales[t] * cosine_scale(term, d, symbols[first + t]);
+            cosines[t] = 1;
+        }
+        for (size_t i = 0; count && i < length; i++) {
+            if (use != COSINES_LARGEST)
+                cosines_with(&factor->vectors, problem->vector, factor->vectors.row_of[symbols[i]],
+                             others, count, cosines);
+            double scale = cosine_scale(term, d, symbols[i]);
+            for (size_t t = 0; t < count; t++)
                 scratch->lines[scratch->slots[i] + t * lane_count + lane] +=
-                    weight * (use == COSINES_ABSOLUTE ? fabs(cosine) : cosine);
-            }
+                    weights[t] * scale * (use == COSINES_ABSOLUTE ? fabs(cosines[t]) : cosines[t]);
+        }
     }
 }
 

@@ -263,8 +263,10 @@ static bool add_squares(void *context, const StringBox *box) {
     OwnStrings *own = context;
     BoxRuns runs = box_runs(box);
     box_sweep(box, own->problem, own->document, own->values, own->scratch);
-    own->self += box_level(own->problem->term, box) *
-                 own->problem->vector->dot(own->values, own->values, runs.runs * runs.stride);
+    const double *values = own->values;
+    double squares;
+    own->problem->vector->dots(&squares, values, &values, 1, runs.runs * runs.stride);
+    own->self += box_level(own->problem->term, box) * squares;
     return true;
 }
 

@@ -55,7 +55,13 @@ static bool refuse_number(Loader *loader, Slice text) {
 /* Some of GloVe's words hold spaces, or are nothing else, so the word is whatever comes before the
  * numbers. */
 static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) {
-    size_t count = slice_fields(line, ' ', NULL, 0);
+    Slice rest = line, misfit = {0};
+    size_t count = 0, trailing = 0;
+    for (Slice field; (field = slice_take_word(&rest)).length; count++) {
+        bool number = slice_is_number(field);
+        trailing = number ? trailing + 1 : 0;
+        misfit = number ? misfit : field;
+    }
     bool blank_word = is_space(line.bytes[0]) && count == loader->dimension;
     *numbers = line = slice_trim(line);
     if (!blank_word) {
@@ -70,10 +76,7 @@ static bool split_line(Loader *loader, Slice line, Slice *word, Slice *numbers) 
                          "%zu number%s, but the vectors have %zu; mend or remove the line", count,
                          count == 1 ? "" : "s", loader->dimension);
     *word = slice_part(line, 0, line.length - numbers->length);
-    for (Slice rest = *numbers, number; (number = slice_take_word(&rest)).length;)
-        if (!slice_is_number(number))
-            return refuse_number(loader, number);
-    return true;
+    return trailing >= loader->dimension || refuse_number(loader, misfit);
 }
 
 /* As strtold, but quick for plain decimals. Their digits and power of ten are both exact, so one

@@ -177,7 +177,9 @@ typedef struct {
      * last letter. */
     void (*sweep)(const Sweep *sweep, const Symbol *symbols, size_t count, double *closed);
 
-    double (*dot)(const double *a, const double *b, size_t count);
+    /* Sets out[k] to the dot product of `one` and others[k]. */
+    void (*dots)(double *out, const double *one, const double *const *others, size_t count,
+                 size_t length);
     /* Sets out[i] to values[i] * (row * columns[i]) or adds that to it, and caps it at `most`.
      * Stops at a product that is not finite, and returns the number done. */
     size_t (*scale)(double *out, const double *values, double row, const double *columns,

@@ -82,19 +82,38 @@ void VARIANT(multiply)(double *out, bool add, const double *const *rows, size_t 
     }
 }
 
-double VARIANT(dot)(const double *a, const double *b, size_t count) {
-    enum { CHAINS = 4, STEP = CHAINS * LANES };
-    Vector sums[CHAINS] = {0};
+/* Four sums keep the adders busy, whether of one product or of several that share each load. */
+TEMPLATE void dots_together(double *out, const double *one, const double *const *others,
+                            size_t together, size_t length) {
+    enum { SUMS = 4 };
+    const size_t chains = SUMS / together;
+    Vector sums[SUMS] = {0};
     size_t i = 0;
-    for (; i + STEP <= count; i += STEP) {
+    for (; i + chains * LANES <= length; i += chains * LANES) {
         UNROLL
-        for (size_t v = 0; v < CHAINS; v++)
-            sums[v] += load(a + i + v * LANES) * load(b + i + v * LANES);
+        for (size_t v = 0; v < SUMS; v++) {
+            size_t at = i + v / together * LANES;
+            sums[v] += load(one + at) * load(others[v % together] + at);
+        }
     }
-    for (; i + LANES <= count; i += LANES)
-        sums[0] += load(a + i) * load(b + i);
-    double sum = sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
-    for (; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
+    UNROLL
+    for (size_t k = 0; k < together; k++) {
+        for (size_t v = k + together; v < SUMS; v += together)
+            sums[k] += sums[v];
+        double sum = sum_lanes(sums[k]);
+        for (size_t at = i; at < length; at++)
+            sum += one[at] * others[k][at];
+        out[k] = sum;
+    }
+}
+
+void VARIANT(dots)(double *out, const double *one, const double *const *others, size_t count,
+                   size_t length) {
+    size_t k = 0;
+    for (; k + 4 <= count; k += 4)
+        dots_together(out + k, one, others + k, 4, length);
+    for (; k + 2 <= count; k += 2)
+        dots_together(out + k, one, others + k, 2, length);
+    if (k < count)
+        dots_together(out + k, one, others + k, 1, length);
 }

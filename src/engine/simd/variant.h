@@ -28,7 +28,8 @@ void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, s
 void VARIANT(multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                        const double *columns, size_t depth);
 void VARIANT(sweep)(const Sweep *shared, const Symbol *symbols, size_t count, double *closed);
-double VARIANT(dot)(const double *a, const double *b, size_t count);
+void VARIANT(dots)(double *out, const double *one, const double *const *others, size_t count,
+                   size_t length);
 size_t VARIANT(scale)(double *out, const double *values, double row, const double *columns,
                       size_t count, double most, bool add);
 void VARIANT(add_block)(double *out, size_t out_stride, const double *in, size_t in_stride,
