@@ -190,10 +190,11 @@ BoxRuns box_runs(const StringBox *box) {
 void box_sweep(const StringBox *box, const Problem *problem, size_t document, double *values,
                double *scratch) {
     const Term *term = problem->term;
+    double lambda = box->length > 1 ? term->lambda : 1; /* one letter has no gaps */
     Sweep sweep = {.box = box,
                    .weights = term->symbol_weights[0],
-                   .lambda = term->lambda,
-                   .period = larger(scaling_period(term->lambda, LONGEST_PERIOD), 1),
+                   .lambda = lambda,
+                   .period = larger(scaling_period(lambda, LONGEST_PERIOD), 1),
                    .sizes = {1}};
     for (size_t k = 0; k < box->length; k++) {
         if (k)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -27,22 +28,30 @@ static VectorList lay_out_list(const Factor *factor, Arena *arena) {
                         TAKE(arena, uint32_t, factor->vectors.count), 0};
 }
 
-/* Until a symbol has a place, it counts its sightings down from NO_SYMBOL. */
-static void make_list(VectorList *list, const Factor *factor, Span tokens) {
-    enum { COMMON = 4 };
-    const Symbol *symbols = factor->symbols;
-    uint32_t *places = list->places;
-    memset(places, 0xff, factor->vocabulary.count * sizeof *places);
-    for (size_t token = tokens.begin; token < tokens.end; token++)
-        places[symbols[token]] -= (places[symbols[token]] > NO_SYMBOL - COMMON) &
-                                  (factor->vectors.row_of[symbols[token]] != NO_SYMBOL);
-    list->count = 0;
-    for (uint32_t sightings = COMMON; sightings; sightings--)
+/* Until a symbol has a place, it has a bit there for each stretch of documents that holds it. */
+static void make_list(VectorList *list, const Term *term, size_t d, Span documents,
+                      size_t band_rows, uint64_t *keys) {
+    enum { STRETCHES = 28, COMMON = 4 };
+    const Factor *factor = term->factors[d];
+    size_t stretch = round_up(span_size(documents) / STRETCHES + 1, band_rows);
+    uint32_t *places = memset(list->places, 0, factor->vocabulary.count * sizeof *places);
+    for (size_t i = 0; i < span_size(documents); i++) {
+        Span tokens = term->corpus->documents[documents.begin + i].tokens;
         for (size_t token = tokens.begin; token < tokens.end; token++)
-            if (places[symbols[token]] == NO_SYMBOL - sightings) {
-                list->vector_at[list->count] = factor->vectors.row_of[symbols[token]];
-                places[symbols[token]] = (uint32_t)list->count++;
-            }
+            places[factor->symbols[token]] |= 1U << (STRETCHES - 1 - i / stretch);
+    }
+    list->count = 0;
+    for (Symbol symbol = 0; symbol < factor->vocabulary.count; symbol++) {
+        uint64_t rarity = COMMON - smaller((size_t)__builtin_popcount(places[symbol]), COMMON);
+        if (places[symbol] && factor->vectors.row_of[symbol] != NO_SYMBOL)
+            keys[list->count++] = (rarity << STRETCHES | places[symbol]) << 32 | symbol;
+        places[symbol] = NO_SYMBOL;
+    }
+    sort_keys(keys, keys + list->count, list->count);
+    for (uint32_t place = 0; place < list->count; place++) {
+        places[(Symbol)keys[place]] = place;
+        list->vector_at[place] = factor->vectors.row_of[(Symbol)keys[place]];
+    }
 }
 
 static void lay_out_lists(const Problem *problem, Cosines *by_factor, Arena *arena) {
@@ -53,16 +62,17 @@ static void lay_out_lists(const Problem *problem, Cosines *by_factor, Arena *are
             continue;
         by_factor[d].rows = lay_out_list(factor, arena);
         by_factor[d].columns = lay_out_list(factor, arena);
+        by_factor[d].keys = TAKE(arena, uint64_t, 2 * factor->vectors.count);
         by_factor[d].zeros = TAKE_ZEROED(arena, double, factor->vectors.count);
     }
 }
 
-static void list_columns(const Problem *problem, Cosines *by_factor) {
+static void list_columns(const Problem *problem, size_t band_rows, Cosines *by_factor) {
     const Term *term = problem->term;
     for (size_t d = 0; d < term->factor_count; d++)
         if (term->factors[d]->vectors.dimension)
-            make_list(&by_factor[d].columns, term->factors[d],
-                      corpus_tokens(term->corpus, problem->columns));
+            make_list(&by_factor[d].columns, term, d, problem->columns, band_rows,
+                      by_factor[d].keys);
 }
 
 typedef struct {
@@ -83,7 +93,8 @@ static size_t panel_values(const Cosines *cosines) {
            cosines->vectors->dimension;
 }
 
-static TableSize list_rows(const Problem *problem, Span rows, Cosines *by_factor) {
+static TableSize list_rows(const Problem *problem, Span rows, size_t band_rows,
+                           Cosines *by_factor) {
     const Term *term = problem->term;
     TableSize size = {0, 0};
     for (size_t d = 0; d < term->factor_count; d++) {
@@ -91,7 +102,7 @@ static TableSize list_rows(const Problem *problem, Span rows, Cosines *by_factor
         if (dimension == 0)
             continue;
         Cosines *cosines = &by_factor[d];
-        make_list(&cosines->rows, term->factors[d], corpus_tokens(term->corpus, rows));
+        make_list(&cosines->rows, term, d, rows, band_rows, cosines->keys);
         double lines = (double)cosines->columns.count, values = lines * (double)cosines->rows.count;
         double side = (double)symmetric_side(cosines, cosines->columns.count);
         double products = lines * (double)panel_values(cosines) - side * side / 2 * dimension;
@@ -108,7 +119,7 @@ static TableSize sample_tables(const Problem *problem, size_t rows, Cosines *by_
     TableSize mean = {0, 0};
     for (size_t run = 0; run < runs; run++) {
         size_t first = problem->rows.begin + spare * run / runs;
-        TableSize size = list_rows(problem, (Span){first, first + rows}, by_factor);
+        TableSize size = list_rows(problem, (Span){first, first + rows}, MAX_TILE_ROWS, by_factor);
         mean.values += size.values / (double)runs;
         mean.cycles += size.cycles / (double)runs;
     }
@@ -124,7 +135,7 @@ bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost) 
     if (!arena_open(&arena, lists))
         return false;
     lay_out_lists(problem, by_factor, &arena);
-    list_columns(problem, by_factor);
+    list_columns(problem, MAX_TILE_ROWS, by_factor);
     double room = (double)(memory - smaller(memory, lists)) / sizeof(double);
     TableSize size = sample_tables(problem, rows, by_factor);
     bool whole = size.values <= room;
@@ -204,11 +215,12 @@ static void clear_own_cosines(const Cosines *cosines, const Factor *factor) {
     }
 }
 
-bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *by_factor,
+bool cosines_open(const Problem *problem, const Opening *opening, Cosines *by_factor,
                   Error *error) {
+    Arena room = opening->room;
     lay_out_lists(problem, by_factor, &room);
-    list_columns(problem, by_factor);
-    list_rows(problem, problem->rows, by_factor);
+    list_columns(problem, opening->row_step, by_factor);
+    list_rows(problem, problem->rows, opening->row_step, by_factor);
     for (size_t d = 0; d < problem->term->factor_count; d++) {
         Cosines *cosines = &by_factor[d];
         if (!cosines->rows.count || panel_values(cosines) > arena_left(&room) / sizeof(double))
@@ -221,8 +233,8 @@ bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *b
                           cosines->line_count * cosines->rows.count * sizeof(double));
         filling.side = symmetric_side(cosines, cosines->line_count);
         make_panels(cosines, filling.panels);
-        if (!parallel_for(threads, divide_up(cosines->line_count, BLOCK), fill_lines, &filling,
-                          error))
+        if (!parallel_for(opening->threads, divide_up(cosines->line_count, BLOCK), fill_lines,
+                          &filling, error))
             return false;
         clear_own_cosines(cosines, problem->term->factors[d]);
     }

@@ -5,8 +5,8 @@
 
 #include "engine/engine.h"
 
-/* Those of one side's symbols that have a vector, the common ones and then the rarer, each in order
- * of first sight. A chunk of rows then needs only a few stretches of each line. */
+/* Those of one side's symbols that have a vector, the common ones and then the rarer, each sorted
+ * by the bands that hold them. A band of rows then needs only a few stretches of each line. */
 typedef struct {
     uint32_t *places; /* by symbol, or NO_SYMBOL */
     uint32_t *vector_at;
@@ -19,7 +19,8 @@ typedef struct {
     VectorList rows, columns;
     double *lines; /* of a value for each of the rows' vectors */
     size_t line_count;
-    double *zeros; /* a line */
+    double *zeros;  /* a line */
+    uint64_t *keys; /* scratch for sorting a list */
 } Cosines;
 
 typedef struct {
@@ -29,7 +30,7 @@ typedef struct {
 
 /* For all of the term's factors. False if memory ran out. */
 MUST_CHECK bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost);
-MUST_CHECK bool cosines_open(const Problem *problem, Arena room, size_t threads, Cosines *by_factor,
+MUST_CHECK bool cosines_open(const Problem *problem, const Opening *opening, Cosines *by_factor,
                              Error *error);
 
 /* A symbol's cosine with itself is left as 0, since the caller counts exact matches. The line is

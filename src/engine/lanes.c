@@ -299,7 +299,7 @@ static bool open_lanes(Problem *problem, Opening *opening, Error *error) {
         return true;
     if (opening->cost->pass_rows)
         problem_shorten(problem, opening->cost->pass_rows, opening->row_step);
-    return cosines_open(problem, opening->room, opening->threads, lanes->cosines, error);
+    return cosines_open(problem, opening, lanes->cosines, error);
 }
 
 const Engine lanes_engine = {

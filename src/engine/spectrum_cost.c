@@ -11,7 +11,7 @@
 /* In cycles: for each vector that a sweep updates, for each position of a box that a token passes,
  * for a value that goes into a panel, and for a sum that goes into the matrix. */
 #define SWEEP_VECTOR 1.2
-#define SWEEP_POSITION 5.0
+#define SWEEP_POSITION 3.5
 #define STORED_VALUE 2.5
 #define SCATTERED_SUM 9.0
 

@@ -137,14 +137,13 @@ static bool store_unit(Loader *loader, Symbol symbol, Slice numbers) {
         vectors->row_of[symbol] = (uint32_t)vectors->count++;
         vectors->dimension = dimension;
     }
-    for (size_t i = 0; i < dimension; i++) {
-        loader->values[i] /= largest;
-        squares += loader->values[i] * loader->values[i];
-    }
-    double *unit = vectors->units + vectors->row_of[symbol] * dimension;
-    long double length = sqrtl(squares);
+    long double scale = 1 / largest;
     for (size_t i = 0; i < dimension; i++)
-        unit[i] = (double)(loader->values[i] / length);
+        squares += (loader->values[i] * scale) * (loader->values[i] * scale);
+    double *unit = vectors->units + vectors->row_of[symbol] * dimension;
+    scale /= sqrtl(squares);
+    for (size_t i = 0; i < dimension; i++)
+        unit[i] = (double)(loader->values[i] * scale);
     source_mark_progress(loader->source);
     return builder_check_memory(loader->builder, 0);
 }
