@@ -177,7 +177,6 @@ def genome(length, seed=0):
     return "".join(random.Random(seed).choices("ACGT", k=length)) + "\n"
 
 
-@pytest.mark.threads
 def test_genomes_share_more_features_than_one_subtotal_holds(seqgram):
     first = genome(150_000).strip()
     documents = [first, first[50_000:] + first[:40_000]]
@@ -201,7 +200,6 @@ def test_a_deep_walk_has_room_when_the_budget_does(seqgram):
     assert run.stdout == "0 1:1\n"
 
 
-@pytest.mark.threads
 def test_idle_threads_take_no_memory_from_an_explanation(seqgram):
     options = [*CHARS, "-n4", "--explain=1,2", "--memory=128M"]
     text = genome(100_000) + genome(100_000, 1)
