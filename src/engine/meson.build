@@ -23,6 +23,7 @@ core_sources += files(
   'spectrum_cost.c',
   'statistics.c',
   'sums.c',
+  'tree_paths.c',
   'window_index.c',
 )
 
@@ -30,10 +31,10 @@ variant_sources += files(
   'simd/bit_counts.c',
   'simd/blocks.c',
   'simd/match_lines.c',
+  'simd/match_tree.c',
   'simd/polynomials.c',
   'simd/products.c',
   'simd/strip.c',
   'simd/sweep.c',
-  'simd/tiers.c',
   'simd/variant.c',
 )

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "engine/tree_paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,17 @@ static void check_against_reference(Trial *trial, bool features) {
     assert_engines_give(trial, want, want, features);
     free(want);
     trial_free(trial);
+}
+
+static void add_random_document(Trial *trial, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        Symbol symbol =
+            (Symbol)random_below(&trial->random, trial->corpus.factors[0].vocabulary.count);
+        if (!corpus_add_token(&trial->corpus, &symbol))
+            ck_abort();
+    }
+    ck_assert(corpus_end_document(&trial->corpus, trial->corpus.documents[0]));
+    trial->sides.rows.end++;
 }
 
 START_TEST(long_documents_and_high_orders) {
@@ -39,20 +51,65 @@ START_TEST(every_scaled_order) {
 }
 END_TEST
 
-/* These reach the deeper tiers of the match engine, and rows longer than a chunk. */
+/* The match engine has a form for each count of vectors and shape of tree, scaled or not. */
+START_TEST(every_form_of_tree) {
+    static const size_t orders[] = {3, 5, 7, 10, 17, 25, 27}, lengths[] = {35, 84, 210, 450, 600};
+    Trial trial;
+    size_t length = lengths[(size_t)_i % COUNT_OF(lengths)];
+    trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){1, 2, 0, 60, 7});
+    add_random_document(&trial, length);
+    trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 1, 1);
+    trial.orders[0] = orders[(size_t)_i % COUNT_OF(orders)];
+    trial.kernel.order_weights = NULL;
+    trial.kernel.lambda = _i % 2 ? 0.7 : exp2(-600 / (double)length);
+    TrialJob job = trial_job(&trial);
+    double *want = reference_matrix(&trial);
+    for (job.gram.isa = ISA_BASELINE; job.gram.isa <= isa_resolve(ISA_AUTO); job.gram.isa++) {
+        double *got = trial_matrix(&job, &matches_engine, NULL);
+        assert_close(&trial, &job, "matches", got, want, want);
+        free(got);
+    }
+    free(want);
+    trial_free(&trial);
+}
+END_TEST
+
+/* The nodes that a position reads hold each earlier position once, and no other. */
+START_TEST(tree_paths_part_the_earlier_positions) {
+    static const size_t lengths[] = {1, 2, 35, 36, 84, 85, 211, 495, 1287, 1288, 3004, 20000};
+    size_t length = lengths[_i], wrong = 0;
+    TreeShape shape = tree_shape_for(length);
+    TreeSizes sizes;
+    tree_sizes_fill(&sizes);
+    uint64_t *nodes = allocate_zeroed(length + 1, sizeof *nodes), all = 0;
+    ck_assert_ptr_nonnull(nodes);
+    for (int reading = 0; reading < 2; reading++)
+        for (size_t position = 0; position < length; position++) {
+            int32_t steps[32];
+            uint64_t weight = 1 + position * position * position, sum = 0;
+            tree_path(&sizes, shape, length, position, steps);
+            for (size_t i = 0; i < shape.reads + shape.writes; i++) {
+                uint64_t *node = nodes + position + steps[i] / (int32_t)sizeof(double);
+                if (i < shape.reads)
+                    sum += *node;
+                else if (!reading)
+                    *node += weight;
+            }
+            wrong += reading && sum != all;
+            all += reading ? weight : 0;
+        }
+    ck_assert_uint_eq(wrong, 0);
+    free(nodes);
+}
+END_TEST
+
+/* These reach the deeper trees of the match engine, and rows longer than a chunk. */
 START_TEST(one_very_long_document) {
     static const size_t lengths[] = {700, 4200, 8300};
     Trial trial;
     size_t length = lengths[_i % 3];
     trial_make_corpus(&trial, (uint64_t)_i, (CorpusShape){1, 3, 0, 40, 5});
-    for (size_t i = 0; i < length; i++) {
-        Symbol symbol =
-            (Symbol)random_below(&trial.random, trial.corpus.factors[0].vocabulary.count);
-        if (!corpus_add_token(&trial.corpus, &symbol))
-            ck_abort();
-    }
-    ck_assert(corpus_end_document(&trial.corpus, trial.corpus.documents[0]));
-    trial.sides.rows.end++;
+    add_random_document(&trial, length);
     trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 4, 1);
     trial.kernel.normalize = false;
     trial.kernel.lambda = _i < 3 ? 1 : 0.999;
@@ -232,6 +289,8 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("engines");
     tcase_add_loop_test(tests, long_documents_and_high_orders, 0, 48);
     tcase_add_loop_test(tests, every_scaled_order, 0, 56);
+    tcase_add_loop_test(tests, every_form_of_tree, 0, 70);
+    tcase_add_loop_test(tests, tree_paths_part_the_earlier_positions, 0, 12);
     tcase_add_loop_test(tests, one_very_long_document, 0, 5);
     tcase_add_loop_test(tests, long_documents_by_features, 0, 24);
     tcase_add_loop_test(tests, wide_windows_and_long_phrases, 0, 64);

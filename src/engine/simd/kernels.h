@@ -4,6 +4,7 @@
 
 #include "engine/choice.h"
 #include "engine/runs.h"
+#include "engine/tree_paths.h"
 #include "kernel/walk.h"
 #include "kernel/windows.h"
 
@@ -54,24 +55,30 @@ typedef struct {
     size_t count;
 } SoftTypes;
 
-enum { TIER_BITS = 3, TIER_RADIX = 1 << TIER_BITS, MAX_TIERS = 9, SUBTOTAL_TOKENS = 32 };
-enum { FINE_TIERS = 2, SPREAD_LINES = TIER_RADIX * TIER_RADIX };
+enum { SUBTOTAL_TOKENS = 32 };
 
-/* Indexed row documents against one column document; see tiers.c. */
+/* An indexed token has these fields, and the last is its tree_path. */
+enum { MATCH_ROW, MATCH_POSITION, MATCH_NODE, MATCH_STEPS };
+
+static inline size_t tree_match_size(TreeShape shape) {
+    return MATCH_STEPS + shape.reads + shape.writes;
+}
+
+/* Indexed row documents against one column document; see match_tree.c. */
 typedef struct {
-    size_t order, tiers, period;
+    TreeShape shape;
+    bool scaled;
+    size_t period; /* column tokens between rescalings */
     double lambda;
-    const double *levels;
+    const double *decay;          /* lambda^-s at a step s back, and lambda^(s-1) at one forward */
+    const double *entering;       /* the weight of the length that starts in each lane, and of 1 */
     const double *symbol_weights; /* or NULL */
-    const double *decay;          /* lambda^i */
-    const double *spread; /* [tier][line][TIER_RADIX]: what a match gives each block of its node */
     const Run *runs;
-    const uint32_t *matches; /* each: its cell in every tier, its position, and its row */
-    double *cells;
-    size_t cell_count, row_count;
+    const int32_t *matches;
+    double *nodes; /* of 1 to 3 vectors or an even number, with the top level in the last lane */
+    size_t node_size, node_count, row_count;
     double *subtotals, *totals; /* by row */
-
-} Tiers;
+} MatchTrees;
 
 typedef struct {
     uint32_t window, count;
@@ -160,7 +167,7 @@ typedef struct {
     void (*add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                          const double *weights, size_t width);
 
-    void (*run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+    void (*run_matches)(const MatchTrees *trees, const Symbol *column, size_t length);
     void (*count_runs)(const BitBlock *block);
     void (*run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 

@@ -19,7 +19,7 @@ void VARIANT(set_equal)(double *lines, bool add, size_t line_size, const double 
                         size_t width);
 void VARIANT(add_gathered)(double *lines, const SoftTypes *soft, const double *const *cosines,
                            const double *weights, size_t width);
-void VARIANT(run_tiers)(const Tiers *tiers, const Symbol *column, size_t length);
+void VARIANT(run_matches)(const MatchTrees *trees, const Symbol *column, size_t length);
 void VARIANT(count_runs)(const BitBlock *block);
 void VARIANT(run_polynomials)(const Polynomials *polynomials, const BagItem *bag, size_t size);
 void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, const PanelUse *uses,
