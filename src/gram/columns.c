@@ -56,7 +56,7 @@ static void forget_kernel(Columns *columns) {
 
 bool columns_refresh(Columns *columns, Error *error) {
     Kernel kernel = {0};
-    if (!kernel_lower(columns->job.kernel, columns->job.corpus, job_sample(&columns->job), &kernel,
+    if (!kernel_lower(columns->job.kernel, columns->job.corpus, columns->job.columns, &kernel,
                       error)) {
         kernel_free(&kernel);
         return false;

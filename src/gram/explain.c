@@ -6,6 +6,7 @@
 #include "base/sum.h"
 #include "gram/internal.h"
 #include "kernel/growth.h"
+#include "kernel/symbol_weights.h"
 
 #include <stdlib.h>
 
@@ -172,20 +173,28 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
 bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
     GramJob job = columns->job;
-    job.sample = job_sample(&job);
+    KernelOptions kernel = *job.kernel;
+    DocumentFrequencies frequencies[MAX_FACTORS] = {0};
+    bool ok = true, counted = kernel.tf_idf && !kernel.frequencies;
+    /* TF-IDF is fitted on all the columns, though only one is computed. */
+    for (size_t d = 0; ok && counted && d < job.corpus->factor_count; d++)
+        ok = count_frequencies(job.corpus, d, job.columns, &frequencies[d]) || FAIL_MEMORY(error);
+    kernel.frequencies = counted ? frequencies : kernel.frequencies;
+    job.kernel = &kernel;
     job.columns = (Span){column, column + 1};
     job.norms = (Norms){0};
     job.threads = job.batches = 1;
-    Columns *one;
+    Columns *one = NULL;
     Gram *gram = NULL;
     Tile entry = {{row, row + 1}, job.columns, &explanation->entry, 1};
-    bool ok = columns_new(&job, &one, error) &&
-              gram_plan(one, entry.rows, &(Reporter){0}, &gram, error) &&
-              gram_prepare(gram, error) &&
-              entries_fill(&gram->entries, entry, gram->scratch[0], error) &&
-              collect(gram, (const size_t[]){row, column}, top, explanation, error);
+    ok = ok && columns_new(&job, &one, error) &&
+         gram_plan(one, entry.rows, &(Reporter){0}, &gram, error) && gram_prepare(gram, error) &&
+         entries_fill(&gram->entries, entry, gram->scratch[0], error) &&
+         collect(gram, (const size_t[]){row, column}, top, explanation, error);
     gram_free(gram);
     columns_free(one);
+    for (size_t d = 0; d < MAX_FACTORS; d++)
+        free(frequencies[d].counts);
     return ok;
 }
 

@@ -20,7 +20,6 @@ typedef struct {
     const Corpus *corpus;
     const KernelOptions *kernel;
     Span columns; /* at least one document */
-    Span sample;  /* on which TF-IDF is fitted, if the columns are only part of it; else empty */
     Norms norms;
     size_t batches; /* of rows that are expected, so that preparing for them may pay; 0 is 1 */
     EngineChoice engine;
@@ -31,10 +30,6 @@ typedef struct {
     bool streams; /* keeps no rows for the sake of symmetry, so that memory grows only linearly */
     Progress *progress;
 } GramJob;
-
-static inline Span job_sample(const GramJob *job) {
-    return span_size(job->sample) ? job->sample : job->columns;
-}
 
 /* Whole rows, all finite. Blocks are cut alike for any number of threads, and hold about
  * BLOCK_VALUES values or else one row. */
