@@ -11,7 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4, FEW = 4 };
+enum { CHUNK_WINDOWS = 4096, X_LEAD = 1, Y_LEAD = 2, BOTH_LEADS = 3, STATES = 4 };
+
+/* Low degrees have templates, with binomials from a table that holds them exactly. */
+enum { FEW = 4, MOST_TABLED = 1024 };
 
 static bool suits(const Term *term) {
     return term->kind == TERM_PHRASE && windows_overlap(term->window);
@@ -37,13 +40,16 @@ typedef struct {
     SharedWord *leads, *others;
     double *product, *word; /* by degree, and in the general case by state within that */
     double *subtotals;      /* by row */
+    double (*binomials)[FEW + 2];
+    size_t tabled; /* counts, or 0 if the templates cannot serve */
     uint32_t visitor;
 } OverlapScratch;
 
 static OverlapScratch lay_out(const Problem *problem, Arena *arena) {
     const Term *term = problem->term;
     size_t degree = term->levels ? term->order : 0;
-    return (OverlapScratch){
+    size_t tabled = degree && term->widest < MOST_TABLED ? term->widest + 1 : 0;
+    OverlapScratch scratch = {
         .term = term,
         .index = window_index_lay_out(problem, CHUNK_WINDOWS, arena),
         .degree = degree,
@@ -54,7 +60,14 @@ static OverlapScratch lay_out(const Problem *problem, Arena *arena) {
         .product = TAKE(arena, double, (degree + 1) * STATES),
         .word = TAKE(arena, double, (degree + 1) * STATES),
         .subtotals = TAKE_ZEROED(arena, double, MAX_TILE_ROWS),
+        .binomials = arena_take(arena, tabled, sizeof *scratch.binomials),
+        .tabled = tabled,
     };
+    for (size_t n = 0; scratch.binomials && n < tabled; n++)
+        for (size_t c = 0; c < FEW + 2; c++)
+            scratch.binomials[n][c] =
+                n && c ? scratch.binomials[n - 1][c - 1] + scratch.binomials[n - 1][c] : c == 0;
+    return scratch;
 }
 
 static bool in_lead(BagItem item) {
@@ -93,22 +106,49 @@ static inline size_t word_polynomial(const OverlapScratch *scratch, SharedWord w
     }
 }
 
-/* The words in neither lead need no states, and no higher degree than the leads leave room for. */
-TEMPLATE void multiply_few(const OverlapScratch *scratch, size_t count, size_t degree) {
-    double product[FEW + 1] = {1};
-    for (size_t i = 0; i < count; i++) {
-        BagItem x = scratch->others[i].x, y = scratch->others[i].y;
-        double word[FEW + 1] = {1}, weight = term_symbol_weight(scratch->term, 0, x.symbol);
-        for (size_t c = 1; c <= degree; c++)
-            word[c] = word[c - 1] * weight *
-                      (((double)x.all - (double)(c - 1)) * ((double)y.all - (double)(c - 1))) /
-                      (double)(c * c);
-        for (size_t m = degree; m > 0; m--) {
-            for (size_t c = 1; c <= m; c++)
-                product[m] += word[c] * product[m - c];
-        }
+TEMPLATE double tabled_ways(const OverlapScratch *scratch, BagItem item, size_t copies,
+                            bool leading) {
+    double ways = scratch->binomials[item.all][copies];
+    return leading && in_lead(item) ? ways - scratch->binomials[item.rest][copies] : ways;
+}
+
+/* A leading word must be used, so its polynomial is divided by z. */
+TEMPLATE void multiply_word(const OverlapScratch *scratch, SharedWord shared, bool leading,
+                            double *product, size_t degree) {
+    double weight = term_symbol_weight(scratch->term, 0, shared.x.symbol), power = 1;
+    double word[FEW + 1] = {1};
+    for (size_t c = 1; c <= degree + leading; c++)
+        word[c - leading] = (power *= weight) * tabled_ways(scratch, shared.x, c, leading) *
+                            tabled_ways(scratch, shared.y, c, leading);
+    for (size_t m = degree + 1; m--;) {
+        product[m] *= word[0];
+        for (size_t c = 1; c <= m; c++)
+            product[m] += word[c] * product[m - c];
     }
+}
+
+TEMPLATE void multiply_few(const OverlapScratch *scratch, size_t others, size_t leads,
+                           size_t degree) {
+    double product[FEW + 1] = {1};
+    for (size_t i = 0; i < others; i++)
+        multiply_word(scratch, scratch->others[i], false, product, degree);
+    for (size_t i = 0; i < leads; i++)
+        multiply_word(scratch, scratch->leads[i], true, product, degree);
     memcpy(scratch->product, product, (degree + 1) * sizeof *product);
+}
+
+static void multiply_any_few(const OverlapScratch *scratch, size_t others, size_t leads,
+                             size_t degree) {
+    if (degree == 0)
+        multiply_few(scratch, others, leads, 0);
+    else if (degree == 1)
+        multiply_few(scratch, others, leads, 1);
+    else if (degree == 2)
+        multiply_few(scratch, others, leads, 2);
+    else if (degree == 3)
+        multiply_few(scratch, others, leads, 3);
+    else
+        multiply_few(scratch, others, leads, FEW);
 }
 
 TEMPLATE size_t multiply_words(const OverlapScratch *scratch, const SharedWord *words, size_t count,
@@ -130,26 +170,6 @@ TEMPLATE size_t multiply_words(const OverlapScratch *scratch, const SharedWord *
     return reach;
 }
 
-/* Starts the product, and returns its degree. `room` is what a phrase has left after the leads. */
-static size_t multiply_others(const OverlapScratch *scratch, size_t count, size_t room) {
-    room = smaller(room, scratch->degree);
-    if (!scratch->degree || room > FEW) {
-        scratch->product[0] = 1;
-        return multiply_words(scratch, scratch->others, count, 0, 1);
-    }
-    if (room == 0)
-        multiply_few(scratch, count, 0);
-    else if (room == 1)
-        multiply_few(scratch, count, 1);
-    else if (room == 2)
-        multiply_few(scratch, count, 2);
-    else if (room == 3)
-        multiply_few(scratch, count, 3);
-    else
-        multiply_few(scratch, count, FEW);
-    return room;
-}
-
 TEMPLATE double multiply_leads(const OverlapScratch *scratch, size_t count, size_t reach,
                                size_t states, size_t wanted) {
     double *product = scratch->product, total = 0;
@@ -161,6 +181,26 @@ TEMPLATE double multiply_leads(const OverlapScratch *scratch, size_t count, size
     reach = multiply_words(scratch, scratch->leads, count, reach, states);
     for (size_t m = 0; m <= reach; m++)
         total += term_level(scratch->term, m) * product[m * states + wanted];
+    return total;
+}
+
+/* The words in neither lead need no states, and no higher degree than the leads leave room for. */
+static double multiply_all(const OverlapScratch *scratch, size_t others, size_t leads,
+                           size_t needed, bool lone_leads, size_t wanted) {
+    size_t reach = scratch->term->order - needed;
+    bool few = scratch->tabled && reach <= FEW;
+    scratch->product[0] = 1;
+    if (few)
+        multiply_any_few(scratch, others, lone_leads ? leads : 0, reach);
+    else
+        reach = multiply_words(scratch, scratch->others, others, 0, 1);
+    if (!lone_leads)
+        return multiply_leads(scratch, leads, reach, STATES, wanted);
+    if (!few)
+        return multiply_leads(scratch, leads, reach, 1, 0);
+    double total = 0;
+    for (size_t m = 0; m <= reach; m++)
+        total += scratch->term->levels[m + leads] * scratch->product[m];
     return total;
 }
 
@@ -189,9 +229,7 @@ static double window_pair(const OverlapScratch *scratch, uint32_t window, size_t
     size_t needed = wanted != BOTH_LEADS || x_leads + y_leads > leads ? 1 : 2;
     if ((wanted & X_LEAD && !x_leads) || needed > scratch->term->order)
         return 0;
-    size_t reach = multiply_others(scratch, others, scratch->term->order - needed);
-    return x_leads <= 1 && y_leads <= 1 ? multiply_leads(scratch, leads, reach, 1, 0)
-                                        : multiply_leads(scratch, leads, reach, STATES, wanted);
+    return multiply_all(scratch, others, leads, needed, x_leads <= 1 && y_leads <= 1, wanted);
 }
 
 static void add_window(OverlapScratch *scratch, Window window) {
@@ -301,7 +339,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double counted = fmin(candidates * fmin(1 / width + 2 * chance * lead, 1) +
                               last_pairs * fmin(chance * lead, 1),
                           pairs);
-    double pair = 160 + width + (1 + chance * width) * (lead > 1.5 ? 90 : 12);
+    double pair = 130 + width + (1 + chance * width) * (lead > 1.5 ? 90 : 12);
     double chunks = fmax(ceil(fmax(rows / CHUNK_WINDOWS, rows * width / 32768)), 1);
     double gathering =
         selves ? rows * width * (20 + pair / 8) : chunks * columns * share * (20 + 6 * width);
