@@ -1,5 +1,6 @@
 core_sources += files(
   'extend.c',
+  'family.c',
   'forest.c',
   'growth.c',
   'reference.c',
