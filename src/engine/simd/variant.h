@@ -27,7 +27,7 @@ void VARIANT(multiply_panel)(double *sums, const double *panel, size_t size, con
 void VARIANT(add_lists)(double *out, size_t first_column, const ListUse *uses, size_t count);
 void VARIANT(multiply)(double *out, bool add, const double *const *rows, size_t row_stride,
                        const double *columns, size_t depth);
-void VARIANT(sweep)(const Sweep *shared, const Symbol *symbols, size_t count, double *closed);
+void VARIANT(sweep)(const Sweep *sweep, const Symbol *symbols, size_t count, double *closed);
 void VARIANT(dots)(double *out, const double *one, const double *const *others, size_t count,
                    size_t length);
 size_t VARIANT(scale)(double *out, const double *values, double row, const double *columns,
