@@ -75,6 +75,13 @@ size_t scaling_period(double lambda, size_t most) {
     return lambda == 1 ? most : (size_t)fmin(spare_bits / -log2(lambda), (double)most);
 }
 
+bool levels_are_near(const Term *term) {
+    bool near = true;
+    for (size_t m = term->lowest; m < term->order; m++)
+        near &= term->levels[m] < 0x1p64;
+    return term->lowest == term->order || (near && term->levels[term->order] < 0x1p64);
+}
+
 void sort_by_length(const Corpus *corpus, Span documents, uint64_t *keys, uint64_t *spare) {
     size_t count = span_size(documents);
     for (size_t i = 0; i < count; i++)

@@ -147,4 +147,8 @@ void sort_by_length(const Corpus *corpus, Span documents, uint64_t *keys, uint64
  */
 size_t scaling_period(double lambda, size_t most);
 
+/* Whether the weights of the lengths leave that room too, whichever of them is taken as the unit.
+ */
+bool levels_are_near(const Term *term);
+
 #endif

@@ -16,14 +16,6 @@ static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
 }
 
-/* The scaled forms divide by the longest length's weight, which must not flush the others. */
-static bool levels_are_near(const Term *term) {
-    bool near = true;
-    for (size_t m = term->lowest; m < term->order; m++)
-        near &= term->levels[m] < 0x1p64;
-    return term->lowest == term->order || (near && term->levels[term->order] < 0x1p64);
-}
-
 /* With vectors each row token may take a line, which is written anew for each strip. They should
  * stay in the cache, and room is worth more to the cosines. */
 static void shrink_soft_lines(const Problem *problem, Lanes *lanes) {

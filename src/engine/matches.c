@@ -89,10 +89,11 @@ static MatchScratch lay_out(const Problem *problem, const Tables *tables, Arena 
 }
 
 /* The rows are scaled if that leaves the column enough of a double's range. */
-static void choose_form(MatchTrees *trees, size_t longest) {
+static void choose_form(const Term *term, MatchTrees *trees, size_t longest) {
     size_t range = scaling_period(trees->lambda, longest + LONGEST_PERIOD);
     trees->shape = tree_shape_for(longest);
-    trees->scaled = range >= longest + smaller(longest / 4 + SHORTEST_PERIOD, LONGEST_PERIOD);
+    trees->scaled = levels_are_near(term) &&
+                    range >= longest + smaller(longest / 4 + SHORTEST_PERIOD, LONGEST_PERIOD);
     trees->period = smaller(trees->scaled ? range - longest : range, LONGEST_PERIOD);
 }
 
@@ -104,7 +105,7 @@ static size_t index_rows(const Term *term, size_t first_row, const uint64_t *row
     size_t tokens = 0, longest = corpus_length(term->corpus, first_row + rows[0]);
     Span spans[MAX_TILE_ROWS];
     size_t first_nodes[MAX_TILE_ROWS];
-    choose_form(trees, longest);
+    choose_form(term, trees, longest);
     for (size_t row = 0; row < count; row++) {
         spans[row] = term->corpus->documents[first_row + rows[row]].tokens;
         first_nodes[row] = tokens + row;

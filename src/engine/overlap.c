@@ -41,14 +41,14 @@ typedef struct {
     double *product, *word; /* by degree, and in the general case by state within that */
     double *subtotals;      /* by row */
     double (*binomials)[FEW + 2];
-    size_t tabled; /* counts, or 0 if the templates cannot serve */
+    size_t tabled; /* counts of a word */
     uint32_t visitor;
 } OverlapScratch;
 
 static OverlapScratch lay_out(const Problem *problem, Arena *arena) {
     const Term *term = problem->term;
     size_t degree = term->levels ? term->order : 0;
-    size_t tabled = degree && term->widest < MOST_TABLED ? term->widest + 1 : 0;
+    size_t tabled = degree ? smaller(term->widest + 1, MOST_TABLED) : 0;
     OverlapScratch scratch = {
         .term = term,
         .index = window_index_lay_out(problem, CHUNK_WINDOWS, arena),
@@ -186,9 +186,9 @@ TEMPLATE double multiply_leads(const OverlapScratch *scratch, size_t count, size
 
 /* The words in neither lead need no states, and no higher degree than the leads leave room for. */
 static double multiply_all(const OverlapScratch *scratch, size_t others, size_t leads,
-                           size_t needed, bool lone_leads, size_t wanted) {
+                           size_t needed, bool lone_leads, size_t most_copies, size_t wanted) {
     size_t reach = scratch->term->order - needed;
-    bool few = scratch->tabled && reach <= FEW;
+    bool few = most_copies < scratch->tabled && reach <= FEW;
     scratch->product[0] = 1;
     if (few)
         multiply_any_few(scratch, others, lone_leads ? leads : 0, reach);
@@ -208,7 +208,7 @@ static double multiply_all(const OverlapScratch *scratch, size_t others, size_t 
  */
 static double window_pair(const OverlapScratch *scratch, uint32_t window, size_t wanted) {
     const WindowIndex *index = &scratch->index;
-    size_t count = 0, leads = 0, others = 0, x_leads = 0, y_leads = 0;
+    size_t count = 0, leads = 0, others = 0, x_leads = 0, y_leads = 0, most_copies = 0;
     uint32_t *shared = scratch->shared;
     for (uint32_t i = window ? index->window_ends[window - 1] : 0, end = index->window_ends[window];
          i < end; i++) {
@@ -225,11 +225,13 @@ static double window_pair(const OverlapScratch *scratch, uint32_t window, size_t
         others += !leading;
         x_leads += in_lead(x);
         y_leads += in_lead(y);
+        most_copies = larger(most_copies, larger(x.all, y.all));
     }
     size_t needed = wanted != BOTH_LEADS || x_leads + y_leads > leads ? 1 : 2;
     if ((wanted & X_LEAD && !x_leads) || needed > scratch->term->order)
         return 0;
-    return multiply_all(scratch, others, leads, needed, x_leads <= 1 && y_leads <= 1, wanted);
+    return multiply_all(scratch, others, leads, needed, x_leads <= 1 && y_leads <= 1, most_copies,
+                        wanted);
 }
 
 static void add_window(OverlapScratch *scratch, Window window) {

@@ -70,8 +70,9 @@ typedef struct {
     bool scaled;
     size_t period; /* column tokens between rescalings */
     double lambda;
-    const double *decay;          /* lambda^-s at a step s back, and lambda^(s-1) at one forward */
-    const double *entering;       /* the weight of the length that starts in each lane, and of 1 */
+    const double *decay; /* lambda^s at [-s] and at [s + 1] */
+    const double
+        *entering; /* by lane, the weight of the length that starts there; then length 1's */
     const double *symbol_weights; /* or NULL */
     const Run *runs;
     const int32_t *matches;

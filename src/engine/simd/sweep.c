@@ -30,7 +30,8 @@ TEMPLATE void multiply_by(double *values, double factor, size_t count) {
 }
 
 typedef struct {
-    double weights[MAX_LETTERS]; /* by last letter */
+    double weights[MAX_LETTERS]; /* by last letter; no debt is 0, as letters with slots weigh 1 or
+                                    more */
     uint16_t places[MAX_LETTERS + 1];
 } Debts;
 
