@@ -52,9 +52,14 @@ static size_t chunk_tokens(const Problem *problem) {
     return larger(NODE_BYTES / sizeof(double) / node_size(problem), FEWEST_CHUNK_TOKENS);
 }
 
+/* Paths are most of a long row's memory. Finding one anew for each match is a few times slower. */
+static bool stores_paths(const Problem *problem) {
+    size_t match_bytes = tree_match_size(tree_shape_for(problem->longest), true) * sizeof(int32_t);
+    return problem->longest <= larger(chunk_tokens(problem), problem->memory / 3 / match_bytes);
+}
+
 typedef struct {
     MatchTrees trees;
-    const TreeSizes *sizes;
     Run *runs;
     int32_t *matches;
     Symbol *symbols;
@@ -64,9 +69,8 @@ typedef struct {
 static MatchScratch lay_out(const Problem *problem, const Tables *tables, Arena *arena) {
     const Term *term = problem->term;
     size_t tokens = larger(chunk_tokens(problem), problem->longest);
-    size_t match_size = tree_match_size(tree_shape_for(problem->longest));
+    size_t match_size = tree_match_size(tree_shape_for(problem->longest), stores_paths(problem));
     MatchScratch scratch = {
-        .sizes = tables ? &tables->sizes : NULL,
         .runs = TAKE_ZEROED(arena, Run, term->factors[0]->vocabulary.count),
         .matches = TAKE(arena, int32_t, (tokens + 1) * match_size),
         .symbols = TAKE(arena, Symbol, tokens),
@@ -74,6 +78,9 @@ static MatchScratch lay_out(const Problem *problem, const Tables *tables, Arena 
         .spare = TAKE(arena, uint64_t, MAX_TILE_ROWS),
     };
     scratch.trees = (MatchTrees){
+        .stored = stores_paths(problem),
+        .sizes = tables ? &tables->sizes : NULL,
+        .lengths = TAKE(arena, uint32_t, MAX_TILE_ROWS),
         .lambda = term->lambda,
         .decay = tables ? tables->decay : NULL,
         .entering = tables ? tables->entering : NULL,
@@ -108,6 +115,7 @@ static size_t index_rows(const Term *term, size_t first_row, const uint64_t *row
     choose_form(term, trees, longest);
     for (size_t row = 0; row < count; row++) {
         spans[row] = term->corpus->documents[first_row + rows[row]].tokens;
+        trees->lengths[row] = (uint32_t)span_size(spans[row]);
         first_nodes[row] = tokens + row;
         for (size_t token = spans[row].begin; token < spans[row].end; token++)
             scratch->symbols[tokens++] = symbols[token];
@@ -118,12 +126,14 @@ static size_t index_rows(const Term *term, size_t first_row, const uint64_t *row
     for (size_t position = longest; position--;)
         for (size_t row = 0; row < count && position < span_size(spans[row]); row++) {
             Run *run = &scratch->runs[symbols[spans[row].begin + position]];
-            int32_t *match = scratch->matches + run->end++ * tree_match_size(trees->shape);
+            int32_t *match =
+                scratch->matches + run->end++ * tree_match_size(trees->shape, trees->stored);
             match[MATCH_ROW] = (int32_t)row;
             match[MATCH_POSITION] = (int32_t)position;
             match[MATCH_NODE] = (int32_t)((first_nodes[row] + position) * trees->node_size);
-            tree_path(scratch->sizes, trees->shape, span_size(spans[row]), position,
-                      match + MATCH_STEPS);
+            if (trees->stored)
+                tree_path(trees->sizes, trees->shape, span_size(spans[row]), position,
+                          match + MATCH_STEPS);
         }
     trees->node_count = tokens + count;
     trees->row_count = count;
@@ -193,7 +203,8 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     TreeShape typical =
         tree_shape_for((size_t)(problem_self_cells(problem) / fmax(load.row_tokens, 1)));
     double vectors = (double)node_vectors, steps = (double)(typical.reads + typical.writes);
-    double match = 4 + steps * (0.5 + 0.6 * vectors), indexed = 40 + 8 * steps;
+    double match = 4 + steps * ((stores_paths(problem) ? 0.5 : 8) + 0.6 * vectors),
+           indexed = 40 + 8 * steps;
     double chunks = fmax(ceil(load.row_tokens / (double)chunk_tokens(problem)),
                          ceil((double)span_size(problem->rows) / TILE_ROWS));
     double rescalings = load.column_tokens / (double)scaling_period(term->lambda, LONGEST_PERIOD);

@@ -25,8 +25,8 @@ TreeShape tree_shape_for(size_t length) {
 }
 
 void tree_sizes_fill(TreeSizes *sizes) {
-    for (size_t r = 0; r < sizeof sizes->leaves / sizeof *sizes->leaves; r++)
-        for (size_t w = 0; w < sizeof *sizes->leaves / sizeof **sizes->leaves; w++)
+    for (size_t r = 0; r <= MOST_TREE_READS; r++)
+        for (size_t w = 0; w <= MOST_TREE_WRITES; w++)
             sizes->leaves[r][w] = r && w ? sizes->leaves[r - 1][w] + sizes->leaves[r][w - 1] : 1;
 }
 

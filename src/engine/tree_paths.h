@@ -17,9 +17,11 @@ typedef struct {
 
 TreeShape tree_shape_for(size_t length);
 
-/* The most leaves by reads and writes, for any length that a step can span. */
+/* Enough for any length that a step can span. */
+enum { MOST_TREE_READS = 24, MOST_TREE_WRITES = 12 };
+
 typedef struct {
-    uint64_t leaves[24][13];
+    uint64_t leaves[MOST_TREE_READS + 1][MOST_TREE_WRITES + 1];
 } TreeSizes;
 
 void tree_sizes_fill(TreeSizes *sizes);

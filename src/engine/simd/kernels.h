@@ -57,18 +57,20 @@ typedef struct {
 
 enum { SUBTOTAL_TOKENS = 32 };
 
-/* An indexed token has these fields, and the last is its tree_path. */
+/* An indexed token has these fields, and the last is its tree_path if those are stored. */
 enum { MATCH_ROW, MATCH_POSITION, MATCH_NODE, MATCH_STEPS };
 
-static inline size_t tree_match_size(TreeShape shape) {
-    return MATCH_STEPS + shape.reads + shape.writes;
+static inline size_t tree_match_size(TreeShape shape, bool stored) {
+    return MATCH_STEPS + (stored ? shape.reads + shape.writes : 0);
 }
 
 /* Indexed row documents against one column document; see match_tree.c. */
 typedef struct {
     TreeShape shape;
-    bool scaled;
-    size_t period; /* column tokens between rescalings */
+    bool scaled, stored;
+    const TreeSizes *sizes;
+    uint32_t *lengths; /* by row */
+    size_t period;     /* column tokens between rescalings */
     double lambda;
     const double *decay; /* lambda^s at [-s] and at [s + 1] */
     const double

@@ -16,7 +16,7 @@ enum { MOST_HELD = 3 };
 typedef struct {
     size_t node_size, held; /* in doubles, and in the vectors that are taken together */
     TreeShape shape;
-    bool scaled;
+    bool scaled, stored;
 } TreeForm;
 
 TEMPLATE Vector raise_lanes(Vector below, Vector vector) {
@@ -48,10 +48,9 @@ TEMPLATE void read_node(const MatchTrees *run, TreeForm form, double *own, ptrdi
 }
 
 /* For the levels from `first`. Takes the sums of the vector below them, and returns the top's. */
-TEMPLATE Vector run_levels(const MatchTrees *run, TreeForm form, const int32_t *match, size_t first,
-                           double entering, double growth, Vector below) {
-    const int32_t *steps = match + MATCH_STEPS;
-    double *own = run->nodes + match[MATCH_NODE] + first;
+TEMPLATE Vector run_levels(const MatchTrees *run, TreeForm form, double *own, const int32_t *steps,
+                           size_t first, double entering, double growth, Vector below) {
+    own += first;
     Vector evens[MOST_HELD], odds[MOST_HELD], endings[MOST_HELD];
     __asm__("" : "+r"(own)); /* or gcc adds its parts anew for each node */
     read_node(run, form, own, steps[0], false, evens);
@@ -88,14 +87,20 @@ static void take_subtotals(const MatchTrees *run) {
 
 TEMPLATE void run_token(const MatchTrees *run, TreeForm form, Run matches, double weight,
                         double down, double growth) {
-    const size_t size = tree_match_size(form.shape);
+    const size_t size = tree_match_size(form.shape, form.stored);
     const double alone = run->entering[form.node_size] * weight, up = weight / down;
     const int32_t *end = run->matches + matches.end * size;
     for (const int32_t *match = run->matches + matches.first * size; match < end; match += size) {
         double row_down = form.scaled ? run->decay[-match[MATCH_POSITION]] : 1;
+        int32_t path[MOST_TREE_READS + MOST_TREE_WRITES];
+        if (!form.stored)
+            tree_path(run->sizes, form.shape, run->lengths[match[MATCH_ROW]],
+                      (size_t)match[MATCH_POSITION], path);
+        const int32_t *steps = form.stored ? match + MATCH_STEPS : path;
         Vector top = {0};
         for (size_t first = 0; first < form.node_size; first += form.held * LANES)
-            top = run_levels(run, form, match, first, up / row_down, growth, top);
+            top = run_levels(run, form, run->nodes + match[MATCH_NODE], steps, first, up / row_down,
+                             growth, top);
         run->subtotals[match[MATCH_ROW]] += alone + growth * down * row_down * top[LANES - 1];
     }
 }
@@ -123,9 +128,9 @@ TEMPLATE void run_column(const MatchTrees *shared, const Symbol *column, size_t 
 TEMPLATE void run_shape(const MatchTrees *trees, const Symbol *column, size_t length, size_t held,
                         TreeShape shape) {
     if (trees->scaled)
-        run_column(trees, column, length, (TreeForm){held * LANES, held, shape, true});
+        run_column(trees, column, length, (TreeForm){held * LANES, held, shape, true, true});
     else
-        run_column(trees, column, length, (TreeForm){held * LANES, held, shape, false});
+        run_column(trees, column, length, (TreeForm){held * LANES, held, shape, false, true});
 }
 
 #define SHAPE_CASE(reads, writes)                                                                  \
@@ -145,12 +150,14 @@ TEMPLATE void run_any_shape(const MatchTrees *trees, const Symbol *column, size_
 void VARIANT(run_matches)(const MatchTrees *trees, const Symbol *column, size_t length) {
     size_t size = trees->node_size;
     memset(trees->nodes, 0, trees->node_count * size * sizeof *trees->nodes);
-    if (size == LANES)
+    if (!trees->stored)
+        run_column(trees, column, length, (TreeForm){size, 1, trees->shape, trees->scaled, false});
+    else if (size == LANES)
         run_any_shape(trees, column, length, 1);
     else if (size == 2 * (size_t)LANES)
         run_any_shape(trees, column, length, 2);
     else if (size == 3 * (size_t)LANES)
         run_any_shape(trees, column, length, 3);
     else
-        run_column(trees, column, length, (TreeForm){size, 2, trees->shape, trees->scaled});
+        run_column(trees, column, length, (TreeForm){size, 2, trees->shape, trees->scaled, true});
 }
