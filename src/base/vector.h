@@ -6,10 +6,6 @@
 
 #include <stdint.h>
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 #if defined(__AVX512F__)
 #define LANES 8
 #elif defined(__AVX2__)
@@ -70,12 +66,13 @@ TEMPLATE Vector choose(Mask mask, Vector yes, Vector no) {
     return (Vector)(((Mask)yes & mask) | ((Mask)no & ~mask));
 }
 
-/* A bit for each lane of the mask. */
+/* A bit for each lane of the mask. By builtins, as immintrin.h takes longer than most sources. */
 TEMPLATE unsigned lanes_set(Mask mask) {
 #if defined(__AVX512F__)
-    return _mm512_movepi64_mask((__m512i)mask);
+    typedef long long Longs __attribute__((vector_size(sizeof(Mask))));
+    return __builtin_ia32_cvtq2mask512((Longs)mask);
 #elif defined(__AVX2__)
-    return (unsigned)_mm256_movemask_pd((__m256d)mask);
+    return (unsigned)__builtin_ia32_movmskpd256((Vector)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));
 #endif

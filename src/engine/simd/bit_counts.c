@@ -8,6 +8,10 @@
  * pairs, however many masks there are. The few cells with a hit are tallied afterwards. */
 #include "engine/simd/variant.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 typedef uint64_t Bits __attribute__((vector_size(sizeof(Vector))));
 
 enum { MOST_BITS = 8, HELD_CELLS = 64, QUICK_PLANES = 5 };

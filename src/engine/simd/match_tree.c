@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 enum { MOST_HELD = 3 };
 
 /* What is constant in a template. */

@@ -5,6 +5,8 @@
 
 #ifdef __aarch64__
 #include <arm_neon.h>
+#elif defined(__SSSE3__)
+#include <immintrin.h>
 #endif
 
 typedef struct {
