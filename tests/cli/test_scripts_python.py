@@ -94,6 +94,7 @@ def test_the_matrix_is_held_once():
     ([TEXTS * 999], {"decay": 2}, ValueError, "decay=2: expected a number from 0 to 1"),
     ([NEW], {"weights": [1, 2]}, ValueError, "weights=[1,2]: the subsequence kernel cannot"),
     ([NEW], {"split": "char"}, ValueError, "split='char': unknown value"),
+    ([NEW], {"stop_words": iter(["a"])}, TypeError, "stop_words is a list_iterator; give"),
     ([NEW], {"output": "file"}, TypeError, "'output'"),
 ])
 def test_errors_are_in_the_callers_terms(arguments, options, kind, message):
@@ -111,6 +112,12 @@ def test_an_old_or_dying_program(seqgram, monkeypatch, before, message):
     monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, before)))
     with pytest.raises(ProgramError, match=message):
         gram(NEW)
+
+
+def test_no_full_pipe_stalls_the_others(seqgram, monkeypatch):
+    monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, "seq 99999 >&2")))
+    words = [f"stop{number}" for number in range(20000)]
+    assert gram(["a " * 50000], ["a b " * 50000], order=1, stop_words=words) == 50000 ** 2
 
 
 def test_a_missing_program(monkeypatch, tmp_path):

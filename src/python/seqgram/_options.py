@@ -66,7 +66,12 @@ def spell(value: Any) -> str:
 def listed_stop_words(options: Options) -> Optional[Collection[str]]:
     """None if there are none, or if they are in a file."""
     words = options.stop_words
-    return None if isinstance(words, (str, bytes, os.PathLike)) else words
+    if words is None or isinstance(words, (str, bytes, os.PathLike)):
+        return None
+    # An iterator would be empty at a Kernel's second use.
+    if not isinstance(words, Collection):
+        raise TypeError(f"stop_words is a {type(words).__name__}; give a path, a list or a set")
+    return words
 
 
 def as_arguments(options: Options) -> Iterator[str]:

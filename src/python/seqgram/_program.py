@@ -1,16 +1,14 @@
 """Runs the seqgram program through pipes."""
 
-import fcntl
 import os
 import re
 import shutil
 import subprocess
 import sys
 import warnings
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
-from io import BufferedReader
-from typing import IO, Any, Optional, cast
+from contextlib import ExitStack
+from io import BufferedReader, FileIO
+from typing import Any, Optional, cast
 
 import numpy
 import numpy.lib.format
@@ -18,6 +16,7 @@ import numpy.typing
 
 from ._documents import Lines
 from ._options import Options, as_arguments, listed_stop_words, with_keywords
+from ._pipes import Output, open_pipe
 
 Matrix = numpy.typing.NDArray[numpy.floating[Any]]
 
@@ -40,21 +39,6 @@ def find_program() -> str:
             "the seqgram program is not on the PATH")
         raise ProgramError(f"{cause}; {HOW_TO_GET_IT}")
     return found
-
-
-def open_pipe(stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
-    """The reading end avoids descriptors 0 to 2, which joblib's workers may have closed."""
-    reading, writing = os.pipe()
-    with open(reading, "rb"):
-        writer = stack.enter_context(open(writing, "wb"))
-        moved = fcntl.fcntl(reading, fcntl.F_DUPFD_CLOEXEC, 3)
-    return stack.enter_context(open(moved, "rb")), writer
-
-
-def feed(pipe: IO[bytes], text: bytes) -> None:
-    # A program that stops reading will say why.
-    with suppress(BrokenPipeError), pipe:
-        pipe.write(text)
 
 
 def read_matrix(stream: BufferedReader) -> Optional[Matrix]:
@@ -82,7 +66,6 @@ def run(program: str, arguments: list[str],
         inputs: dict[str, Lines]) -> tuple[int, Optional[Matrix], list[str]]:
     """Returns the exit status, the matrix and the messages. Each input's key precedes its path."""
     with ExitStack() as stack:
-        threads = stack.enter_context(ThreadPoolExecutor(len(inputs) + 1))
         pipes = [open_pipe(stack) for _ in inputs]
         descriptors = [reading.fileno() for reading, _ in pipes]
         names = {f"/dev/fd/{number}": lines.name
@@ -90,21 +73,20 @@ def run(program: str, arguments: list[str],
         process = stack.enter_context(subprocess.Popen(
             [program, *arguments, *(option + path for option, path in zip(inputs, names))],
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-            pass_fds=descriptors))
+            pass_fds=descriptors, bufsize=0))
         try:
-            for (reading, writing), lines in zip(pipes, inputs.values()):
+            for reading, _ in pipes:
                 reading.close()
-                threads.submit(feed, writing, lines.text)
-            messages = threads.submit(cast(IO[bytes], process.stderr).read)
-            matrix = read_matrix(cast(BufferedReader, process.stdout))
-            cast(IO[bytes], process.stdout).close()
+            output = Output(
+                cast(FileIO, process.stdout), cast(FileIO, process.stderr),
+                {writing: lines.text for (_, writing), lines in zip(pipes, inputs.values())})
+            matrix = read_matrix(BufferedReader(output))
+            said = output.hang_up().split("\n")
             process.wait()
         finally:
             # After Ctrl-C too. The program writes no file, so it has nothing to clean up.
             process.kill()
             process.wait()
-            threads.shutdown()
-        said = messages.result().decode(errors="replace").split("\n")
     return process.returncode, matrix, [in_callers_terms(line, names) for line in said if line]
 
 
