@@ -1,5 +1,6 @@
 """Fixtures for tests of the built program, which the variable SEQGRAM names."""
 
+import ctypes
 import os
 import subprocess
 from pathlib import Path
@@ -52,6 +53,21 @@ def pytest_make_parametrize_id(val, argname):
 @pytest.fixture
 def seqgram(tmp_path):
     return Seqgram(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def heed_permissions(tmp_path_factory):
+    """A preexec_fn that takes from root, in the program about to start, its right to any file."""
+    def drop():
+        drop_capability, override, read_and_search = 24, 1, 2
+        for capability in (override, read_and_search):
+            ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
+
+    closed = tmp_path_factory.mktemp("permissions") / "closed"
+    closed.touch(mode=0)
+    if subprocess.run(["test", "-r", closed], preexec_fn=drop).returncode == 0:
+        pytest.skip("this user may read anything")
+    return drop
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import bz2
 import contextlib
-import ctypes
 import gzip
 import io
 import lzma
@@ -77,21 +76,11 @@ def test_paths_that_cannot_be_read(seqgram):
     assert "texts: cannot read: Is a directory" in refusal(seqgram, "--labels=texts", "texts/a")
 
 
-def heed_permissions():
-    """Takes from root, in the program about to start, its right to read any file."""
-    drop_capability, override, read_and_search = 24, 1, 2
-    for capability in (override, read_and_search):
-        ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
-
-
 @pytest.mark.parametrize("closed", ["texts/x/a", "texts/x"])
-def test_no_permission(seqgram, closed):
+def test_no_permission(seqgram, heed_permissions, closed):
     seqgram.write("texts/x/a", "a b\n")
     (seqgram.folder / closed).chmod(0)
     try:
-        if subprocess.run(["test", "-r", closed], cwd=seqgram.folder,
-                          preexec_fn=heed_permissions).returncode == 0:
-            pytest.skip("this user may read anything")
         message = refusal(seqgram, "texts", preexec_fn=heed_permissions)
     finally:
         (seqgram.folder / closed).chmod(0o700)

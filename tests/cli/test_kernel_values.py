@@ -247,9 +247,9 @@ def test_a_scaled_feature_past_a_double_is_an_error(seqgram):
 
 def test_a_long_row_fits_a_budget_too_small_for_its_paths(seqgram):
     words = [f"w{i}" for i in range(1000)]
-    train = seqgram.write("train.txt", "w5 w7 w9 w11\n")
+    train = seqgram.write("train.txt", "w5 w7 w9 w11\n" + "makes lanes slow " * 1000)
     run = seqgram(*WORDS, "-n3", "-l1", "-p17", "-v", "--engine=pairwise", "--memory=20M",
                   "--train", train, stdin=" ".join(words * 100))
     assert "(matches): chosen" in run.stderr
     # Each of 4 triples lies in any 3 of the 100 repeats, which may coincide.
-    assert float(run.stdout) == 4 * comb(102, 3)
+    assert run.stdout == f"{4 * comb(102, 3)}\t0\n"

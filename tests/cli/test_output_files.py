@@ -1,7 +1,6 @@
 """Files are replaced whole or not at all, whatever goes wrong."""
 
 import contextlib
-import ctypes
 import fcntl
 import os
 import pty
@@ -165,13 +164,6 @@ def test_an_output_among_the_documents(seqgram, path, warned):
     assert ("a later run would read it" in seqgram("-o", path, "texts/").stderr) == warned
 
 
-def drop_privileges():
-    """Makes root obey permissions too. For other users the call fails, and is not needed."""
-    pr_capbset_drop, cap_dac_override, cap_dac_read_search = 24, 1, 2
-    for capability in [cap_dac_override, cap_dac_read_search]:
-        ctypes.CDLL(None).prctl(pr_capbset_drop, capability, 0, 0, 0)
-
-
 @pytest.mark.parametrize("option", ["--output", "--index"])
 @pytest.mark.parametrize("path, cause", [
     ("missing/out", "create its folder"), ("locked", "Is a directory"),
@@ -180,13 +172,14 @@ def drop_privileges():
     ("read-only/out", "Not a directory"), ("/dev/fd/77", "Bad file descriptor"),
     pytest.param("n" * 5000, "too long", id="long"),
 ])
-def test_unwritable_outputs_are_found_before_the_input_is_read(seqgram, option, path, cause):
+def test_unwritable_outputs_are_found_before_the_input_is_read(
+        seqgram, heed_permissions, option, path, cause):
     seqgram.write("locked/old", "earlier")
     (seqgram.folder / "locked").chmod(0o555)
     (seqgram.folder / seqgram.write("read-only", "earlier")).chmod(0o444)
     (seqgram.folder / "loop").symlink_to("loop")
     with unchanged(seqgram):
-        run = seqgram(option, path, "no-input", status=1, preexec_fn=drop_privileges)
+        run = seqgram(option, path, "no-input", status=1, preexec_fn=heed_permissions)
     assert run.stderr.startswith(f"seqgram: {path}: ") and cause in run.stderr
 
 
@@ -308,7 +301,8 @@ def test_a_closed_pipe_stops_writing(seqgram):
 def test_a_reader_may_leave_once_it_has_every_row(seqgram):
     seqgram.write("in", SMALL)
     reader, writer = os.pipe()
-    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1 << 20)  # or the program would make room in it
+    with contextlib.suppress(PermissionError):  # then the program may not enlarge it either
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1 << 20)  # or the program would make room in it
     os.set_blocking(writer, False)
     with contextlib.suppress(BlockingIOError):
         while True:  # a full pipe holds the program back after its last row
@@ -374,8 +368,8 @@ def test_running_out_of_descriptors(seqgram, spare):
 
 
 @pytest.mark.parametrize("path", ["missing", "private", "folder"])
-def test_columns_that_cannot_be_read_for_settings(seqgram, path):
+def test_columns_that_cannot_be_read_for_settings(seqgram, heed_permissions, path):
     for name in ["private", "folder/private"]:
         (seqgram.folder / seqgram.write(name, SMALL)).chmod(0)
-    run = seqgram("--save-settings=saved", path, status=1, preexec_fn=drop_privileges)
+    run = seqgram("--save-settings=saved", path, status=1, preexec_fn=heed_permissions)
     assert "cannot read" in run.stderr and not (seqgram.folder / "saved").exists()
