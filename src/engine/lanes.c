@@ -7,70 +7,10 @@
 #include "engine/profile.h"
 
 #include <stdio.h>
-
-/* A chunk of rows is as large as keeps its edges in the second-level cache. */
-enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
-enum { SOFT_LINE_BYTES = 256, SOFT_SCRATCH_SHARE = 32 };
+#include <string.h>
 
 static bool suits(const Term *term) {
     return term->kind == TERM_GAPPED && term->max_gaps == NO_GAP_LIMIT;
-}
-
-/* With vectors each row token may take a line, which is written anew for each strip. They should
- * stay in the cache, and room is worth more to the cosines. */
-static void shrink_soft_lines(const Problem *problem, Lanes *lanes) {
-    size_t vector_bytes = problem->vector->lanes * sizeof(double);
-    lanes->strip.width = smaller(lanes->strip.width, SOFT_LINE_BYTES / vector_bytes);
-    size_t token_bytes = (lanes->strip.width + lanes->strip.order) * vector_bytes;
-    size_t fitting = problem->memory / SOFT_SCRATCH_SHARE / token_bytes;
-    lanes->chunk_tokens = smaller(lanes->chunk_tokens, larger(fitting, FEWEST_CHUNK_TOKENS));
-}
-
-static void choose_form(const Problem *problem, Lanes *lanes) {
-    const Term *term = problem->term;
-    size_t period = scaling_period(term->lambda, POWERS);
-    bool scaled = term->order >= 2 && term->order <= MAX_SCALED_ORDER &&
-                  period / 2 >= MAX_STRIP_WIDTH && levels_are_near(term);
-    StripForm form = !scaled ? STRIP_PLAIN : term->order == 2 ? STRIP_PAIR : STRIP_SCALED;
-    size_t edge_bytes = larger(term->order - 1, 1) * problem->vector->lanes * sizeof(double);
-    *lanes = (Lanes){
-        .strip = {.form = form,
-                  .order = term->order,
-                  .width = problem->vector->strip_width(form, term->order),
-                  .lambda = term->lambda,
-                  .levels = term->levels,
-                  .up = lanes->up,
-                  .down = lanes->down,
-                  .period = scaled ? period - MAX_STRIP_WIDTH : 0},
-        .chunk_tokens =
-            smaller(larger(EDGE_BYTES / edge_bytes, FEWEST_CHUNK_TOKENS), MOST_CHUNK_TOKENS),
-        .weight = scaled ? term->levels[term->order] : 1,
-    };
-    lanes->width_step = lanes->strip.width >= EVEN_WIDTHS_FROM ? 2 : 1;
-    if (term->soft)
-        shrink_soft_lines(problem, lanes);
-    for (size_t i = 0; scaled && i < POWERS; i++) {
-        lanes->up[i] = pow(term->lambda, -(double)i);
-        lanes->down[i] = pow(term->lambda, (double)i);
-    }
-    if (scaled && term->lowest < term->order) {
-        for (size_t m = term->lowest; m < term->order; m++)
-            for (size_t i = 0; i < POWERS; i++)
-                lanes->entering[(m - 1) * POWERS + i] =
-                    term->levels[m] / lanes->weight * lanes->up[i];
-        lanes->strip.entering = lanes->entering;
-    }
-    for (size_t t = 0; t < MAX_STRIP_WIDTH; t++)
-        lanes->scales[t] = !scaled ? 1 : lanes->up[form == STRIP_PAIR ? t : 2];
-}
-
-Strip lanes_lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens, Arena *arena) {
-    size_t vector_bytes = problem->vector->lanes * sizeof(double);
-    Strip strip = lanes->strip;
-    strip.edges = arena_take(arena, tokens, (strip.order - 1) * vector_bytes);
-    strip.sums = arena_take(arena, MAX_TILE_ROWS, vector_bytes);
-    strip.columns = arena_take(arena, strip.order * MAX_STRIP_WIDTH, vector_bytes);
-    return strip;
 }
 
 typedef struct {
@@ -79,6 +19,7 @@ typedef struct {
     uint32_t *row_ends;
     size_t *row_places; /* in the tile's values */
     uint64_t *order, *spare;
+    double *results; /* [column][row], since a column of the tile has a cache miss in each row */
 } TileScratch;
 
 static size_t most_chunk_tokens(const Problem *problem, const Lanes *lanes) {
@@ -86,15 +27,25 @@ static size_t most_chunk_tokens(const Problem *problem, const Lanes *lanes) {
     return smaller(larger(lanes->chunk_tokens, problem->longest), row_tokens);
 }
 
-static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t columns,
-                         TileScratch *scratch, Arena *arena) {
+/* An odd number of cache lines, so that the columns spread over the cache's sets. */
+static size_t results_stride(size_t rows) {
+    enum { LINE = CACHE_LINE / sizeof(double) };
+    return (divide_up(rows, LINE) | 1) * LINE;
+}
+
+static void lay_out_tile(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
+                         Arena *arena) {
     size_t tokens = most_chunk_tokens(problem, lanes);
+    size_t rows = smaller(span_size(problem->rows), MAX_TILE_ROWS);
+    size_t columns = smaller(span_size(problem->columns), lanes->chunk_columns);
+    scratch->results = TAKE(arena, double, columns *results_stride(rows));
     scratch->row_ends = TAKE(arena, uint32_t, MAX_TILE_ROWS);
     scratch->row_places = TAKE(arena, size_t, MAX_TILE_ROWS);
     scratch->order = TAKE(arena, uint64_t, columns);
     scratch->spare = TAKE(arena, uint64_t, columns);
     scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
-    profile_lay_out(&scratch->profile, problem, lanes->cosines, tokens, lanes->strip.width, arena);
+    profile_lay_out(&scratch->profile, problem, lanes->cosines, tokens, lanes->strip.line_size,
+                    arena);
     scratch->strip.row_ends = scratch->row_ends;
     scratch->strip.types = scratch->profile.types;
     scratch->strip.slots = scratch->profile.slots;
@@ -105,8 +56,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, size_t colu
 typedef struct {
     const uint64_t *order;
     size_t next, count;
-    size_t first_wanted;
-    size_t documents[MAX_LANES], left[MAX_LANES];
+    size_t columns[MAX_LANES], left[MAX_LANES]; /* counted from the chunk's first */
     StripTokens tokens;
 } Feed;
 
@@ -119,11 +69,11 @@ static size_t most_left(const Feed *feed, size_t lanes) {
 
 static void refill(Feed *feed, const Term *term, Span columns, size_t lane) {
     while (!feed->left[lane] && feed->next < feed->count) {
-        size_t document = columns.begin + feed->order[feed->next++];
-        Span tokens = term->corpus->documents[document].tokens;
-        if (document < feed->first_wanted || span_size(tokens) < term->lowest)
+        size_t column = feed->order[feed->next++];
+        Span tokens = term->corpus->documents[columns.begin + column].tokens;
+        if (span_size(tokens) < term->lowest)
             continue;
-        feed->documents[lane] = document;
+        feed->columns[lane] = column;
         feed->left[lane] = span_size(tokens);
         feed->tokens.first[lane] = tokens.begin;
     }
@@ -150,16 +100,29 @@ static size_t advance(Feed *feed, const Problem *problem, Span columns, const La
     return feed->tokens.width = width;
 }
 
-static void add_ended(const Feed *feed, const Lanes *lanes, const TileScratch *scratch,
-                      size_t lane_count, Tile chunk) {
-    const double weight = lanes->weight;
+static void keep_ended(const Feed *feed, const TileScratch *scratch, size_t lane_count) {
+    size_t rows = scratch->strip.row_count;
     for (size_t lane = 0; lane < lane_count; lane++) {
         if (!feed->tokens.count[lane] || feed->left[lane])
             continue;
-        double *column = chunk.values + (feed->documents[lane] - chunk.columns.begin);
-        for (size_t row = 0; row < scratch->strip.row_count; row++)
-            column[scratch->row_places[row]] +=
-                weight * scratch->strip.sums[row * lane_count + lane];
+        double *column = scratch->results + feed->columns[lane] * results_stride(rows);
+        for (size_t row = 0; row < rows; row++)
+            column[row] = scratch->strip.sums[row * lane_count + lane];
+    }
+}
+
+static void add_results(const Problem *problem, const Lanes *lanes, const TileScratch *scratch,
+                        size_t columns, double *values) {
+    enum { ROWS = CACHE_LINE / sizeof(double) };
+    _Alignas(CACHE_LINE) double turned[ROWS * MOST_CHUNK_COLUMNS];
+    size_t rows = scratch->strip.row_count;
+    for (size_t first = 0; first < rows; first += ROWS) {
+        size_t count = smaller(rows - first, ROWS);
+        problem->vector->transpose(turned, columns, scratch->results + first, results_stride(rows),
+                                   columns, count);
+        for (size_t r = 0; r < count; r++)
+            problem->vector->add_block(values + scratch->row_places[first + r], 0,
+                                       turned + r * columns, 0, 1, columns, lanes->weight);
     }
 }
 
@@ -181,19 +144,31 @@ static void set_rows(const Term *term, TileScratch *scratch, Tile chunk) {
     profile_set_rows(&scratch->profile, corpus_tokens(term->corpus, chunk.rows), rows, count);
 }
 
-static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
-                      Tile chunk) {
+static void run_columns(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
+                        Span columns) {
     Strip *strip = &scratch->strip;
-    set_rows(problem->term, scratch, chunk);
-    Feed feed = {.order = scratch->order,
-                 .count = span_size(chunk.columns),
-                 .first_wanted = tile_first_column(problem, chunk),
-                 .tokens.scales = lanes->scales};
-    while ((strip->width = advance(&feed, problem, chunk.columns, lanes, strip))) {
-        profile_set_strip(&scratch->profile, &feed.tokens);
+    size_t lane_count = problem->vector->lanes;
+    Feed feed = {.order = scratch->order, .count = span_size(columns)};
+    sort_by_length(problem->term->corpus, columns, scratch->order, scratch->spare);
+    memset(scratch->results, 0, feed.count * results_stride(strip->row_count) * sizeof(double));
+    while (advance(&feed, problem, columns, lanes, strip)) {
+        lanes_next_strip(strip, lane_count, feed.tokens.width, feed.tokens.scales);
+        strip->line_count = profile_set_strip(&scratch->profile, &feed.tokens);
         problem->vector->run_strip(strip);
         profile_clear_strip(&scratch->profile, &feed.tokens);
-        add_ended(&feed, lanes, scratch, problem->vector->lanes, chunk);
+        keep_ended(&feed, scratch, lane_count);
+    }
+}
+
+static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
+                      Tile chunk) {
+    set_rows(problem->term, scratch, chunk);
+    for (size_t first = tile_first_column(problem, chunk);
+         scratch->strip.row_count && first < chunk.columns.end; first += lanes->chunk_columns) {
+        Span columns = {first, smaller(first + lanes->chunk_columns, chunk.columns.end)};
+        run_columns(problem, lanes, scratch, columns);
+        add_results(problem, lanes, scratch, span_size(columns),
+                    chunk.values + (first - chunk.columns.begin));
     }
     profile_clear_rows(&scratch->profile);
 }
@@ -201,8 +176,7 @@ static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *s
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     const Lanes *lanes = shared;
     TileScratch scratch;
-    lay_out_tile(problem, lanes, span_size(tile.columns), &scratch, &arena);
-    sort_by_length(problem->term->corpus, tile.columns, scratch.order, scratch.spare);
+    lay_out_tile(problem, lanes, &scratch, &arena);
     while (span_size(tile.rows))
         add_chunk(problem, lanes, &scratch,
                   take_chunk(problem->term->corpus, &tile, lanes->chunk_tokens));
@@ -210,7 +184,7 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
 
 static size_t tile_bytes(const Problem *problem, const Lanes *lanes) {
     Arena counter = {0};
-    lay_out_tile(problem, lanes, span_size(problem->columns), &(TileScratch){0}, &counter);
+    lay_out_tile(problem, lanes, &(TileScratch){0}, &counter);
     return counter.used;
 }
 
@@ -272,7 +246,7 @@ static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cos
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     Lanes lanes;
-    choose_form(problem, &lanes);
+    lanes_choose_form(problem, &lanes);
     *cost = (Cost){.room_bytes = sizeof lanes + 2 * (size_t)CACHE_LINE};
     if (problem_wants_selves(problem))
         estimate_selves(problem, &lanes, cost);
@@ -286,7 +260,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
 
 static bool open_lanes(Problem *problem, Opening *opening, Error *error) {
     Lanes *lanes = opening->shared = TAKE(&opening->room, Lanes, 1);
-    choose_form(problem, lanes);
+    lanes_choose_form(problem, lanes);
     if (!problem->term->soft || problem_wants_selves(problem))
         return true;
     if (opening->cost->pass_rows)

@@ -27,10 +27,9 @@ static void lay_out_selves(const Problem *problem, const Lanes *lanes, size_t lo
     scratch->order = TAKE(arena, uint64_t, MAX_TILE_ROWS);
     scratch->spare = TAKE(arena, uint64_t, MAX_TILE_ROWS);
     scratch->strip = lanes_lay_out_strip(problem, lanes, longest, arena);
-    scratch->strip.types = scratch->types = TAKE(arena, uint32_t, longest);
+    scratch->strip.types = scratch->types = TAKE_ZEROED(arena, uint32_t, longest + STRIP_LOOKAHEAD);
     scratch->strip.slots = scratch->slots = TAKE(arena, uint32_t, longest);
-    scratch->strip.lines = scratch->lines =
-        TAKE(arena, double, longest * lanes->strip.width * count);
+    scratch->strip.lines = scratch->lines = TAKE(arena, double, longest * lanes->strip.line_size);
     scratch->symbols =
         arena_take(arena, longest, problem->term->factor_count * count * sizeof(double));
 }
@@ -84,15 +83,17 @@ static void add_self_cosines(const Problem *problem, const SelfScratch *scratch,
 static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *scratch,
                        CosineUse use, double *values) {
     const Term *term = problem->term;
-    size_t count = problem->vector->lanes, line_size = lanes->strip.width * count;
+    size_t count = problem->vector->lanes, line_size = lanes->strip.line_size;
     uint32_t length = (uint32_t)scratch->length;
     Strip *strip = &scratch->strip;
     strip->row_count = 1;
     strip->row_ends = &length;
+    strip->line_count = length;
     for (size_t first = 0; first < length; first += strip->width) {
         size_t width = smaller(lanes->strip.width, length - first);
-        strip->width = round_up(width, lanes->width_step);
+        double scales[MAX_STRIP_WIDTH];
         memset(strip->continues, first ? -1 : 0, sizeof strip->continues);
+        lanes_next_strip(strip, count, round_up(width, lanes->width_step), scales);
         for (size_t d = 0; d < term->factor_count; d++) {
             const double *symbols = scratch->symbols + d * length * count;
             double columns[MAX_STRIP_WIDTH * MAX_LANES], weights[MAX_STRIP_WIDTH * MAX_LANES];
@@ -100,13 +101,13 @@ static void run_selves(const Problem *problem, const Lanes *lanes, SelfScratch *
                 double symbol = columns[cell] =
                     cell < width * count ? symbols[first * count + cell] : NAN;
                 weights[cell] = isnan(symbol) ? 0
-                                              : term->weights[d] * lanes->scales[cell / count] *
+                                              : term->weights[d] * scales[cell / count] *
                                                     term_symbol_weight(term, d, (Symbol)symbol);
             }
             problem->vector->set_equal(scratch->lines, d > 0, line_size, symbols, length, columns,
                                        weights, strip->width);
             if (term->factors[d]->vectors.dimension)
-                add_self_cosines(problem, scratch, d, first, lanes->scales, use);
+                add_self_cosines(problem, scratch, d, first, scales, use);
         }
         problem->vector->run_strip(strip);
     }
@@ -132,7 +133,7 @@ bool lanes_add_selves(const Problem *problem, const void *shared, Span documents
     sort_by_length(corpus, documents, scratch.order, scratch.spare);
     for (uint32_t i = 0; i < longest; i++) {
         scratch.types[i] = i;
-        scratch.slots[i] = (uint32_t)(i * lanes->strip.width * count);
+        scratch.slots[i] = (uint32_t)(i * lanes->strip.line_size);
     }
     for (size_t first = 0; first < span_size(documents); first += count) {
         const uint64_t *group = scratch.order + first;

@@ -13,6 +13,7 @@ core_sources += files(
   'index_tiles.c',
   'isa.c',
   'lanes.c',
+  'lanes_form.c',
   'lanes_selves.c',
   'matches.c',
   'overlap.c',

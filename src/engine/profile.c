@@ -40,17 +40,16 @@ static size_t table_size(size_t types) {
 }
 
 void profile_lay_out(Profile *profile, const Problem *problem, const Cosines *cosines,
-                     size_t tokens, size_t width, Arena *arena) {
+                     size_t tokens, size_t line_size, Arena *arena) {
     const Term *term = problem->term;
     size_t types = most_types(term, tokens), lanes = problem->vector->lanes;
-    size_t line_size = lanes * width;
     *profile = (Profile){.term = term,
                          .vector = problem->vector,
                          .cosines = cosines,
                          .lanes = lanes,
                          .line_size = line_size};
     profile->base = base_factor(term);
-    profile->types = TAKE(arena, uint32_t, tokens);
+    profile->types = TAKE(arena, uint32_t, tokens + STRIP_LOOKAHEAD);
     profile->slots = TAKE(arena, uint32_t, types);
     profile->usual_slots = TAKE(arena, uint32_t, types);
     profile->examples = TAKE(arena, uint32_t, types);
@@ -138,9 +137,11 @@ void profile_set_rows(Profile *profile, Span tokens, const Span *rows, size_t ro
     profile->type_count = 0;
     profile->usual_count = 1; /* line 0 stays zero, for the types of a term with no base */
     memset(profile->table, 0, (mask + 1) * sizeof *profile->table);
-    for (size_t row = 0, i = 0; row < row_count; row++)
+    uint32_t *type = profile->types;
+    for (size_t row = 0; row < row_count; row++)
         for (size_t token = rows[row].begin; token < rows[row].end; token++)
-            profile->types[i++] = type_of(profile, token, mask);
+            *type++ = type_of(profile, token, mask);
+    memset(type, 0, STRIP_LOOKAHEAD * sizeof *type);
     profile->shared_end = profile->usual_count * profile->line_size;
     memset(profile->lines, 0, profile->shared_end * sizeof(double));
     for (size_t d = 0; d < term->factor_count; d++)
@@ -253,7 +254,7 @@ static void add_unstored_cosines(Profile *profile, const StripTokens *strip, siz
         }
 }
 
-void profile_set_strip(Profile *profile, const StripTokens *strip) {
+size_t profile_set_strip(Profile *profile, const StripTokens *strip) {
     const Term *term = profile->term;
     if (profile->base < term->factor_count)
         set_shared_lines(profile, strip, term->weights[profile->base]);
@@ -265,6 +266,7 @@ void profile_set_strip(Profile *profile, const StripTokens *strip) {
     for (size_t d = 0; d < term->factor_count; d++)
         if (d != profile->base)
             add_exact_matches(profile, strip, d);
+    return profile->usual_count + profile->owner_count;
 }
 
 void profile_clear_strip(Profile *profile, const StripTokens *strip) {

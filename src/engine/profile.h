@@ -35,18 +35,18 @@ typedef struct {
 /* The column tokens of a strip: lane l has count[l] of them, from token first[l] of the corpus. */
 typedef struct {
     size_t first[MAX_LANES], count[MAX_LANES], width;
-    const double *scales; /* of the weights, by position */
+    double scales[MAX_STRIP_WIDTH]; /* of the weights, by position */
 } StripTokens;
 
 /* The most lines for this many row tokens. */
 size_t profile_lines(const Term *term, size_t tokens, size_t line_size);
 void profile_lay_out(Profile *profile, const Problem *problem, const Cosines *cosines,
-                     size_t tokens, size_t width, Arena *arena);
+                     size_t tokens, size_t line_size, Arena *arena);
 
 /* Each call must be undone by its partner before the next. The rows lie within `tokens`. */
 void profile_set_rows(Profile *profile, Span tokens, const Span *rows, size_t row_count);
 void profile_clear_rows(Profile *profile);
-void profile_set_strip(Profile *profile, const StripTokens *strip);
+size_t profile_set_strip(Profile *profile, const StripTokens *strip); /* counts the lines */
 void profile_clear_strip(Profile *profile, const StripTokens *strip);
 
 #endif

@@ -10,6 +10,9 @@
 
 enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12 };
 
+/* A strip finds its lines this many row tokens early. */
+enum { STRIP_LOOKAHEAD = 2 };
+
 /* A form whose strips may be this wide is compiled for even widths only. */
 enum { EVEN_WIDTHS_FROM = 8 };
 
@@ -26,21 +29,30 @@ typedef struct {
     double lambda;
     const double *levels;    /* plain form: by length */
     const double *up, *down; /* other forms: lambda^-i and lambda^i */
-    size_t period;           /* scaled form: rows between rescalings */
-    /* Other forms, if orders are summed: POWERS of `up` times each shorter length's weight. */
+    size_t period;           /* other forms: the most rows, or columns, between rescalings */
+    size_t offset;           /* other forms: columns since the edges were last rescaled */
+    double singles;          /* other forms, if orders are summed: the weight of length 1 */
+    /* Scaled form, if orders are summed: POWERS of `up` times each weight from length 2 on. */
     const double *entering;
 
     size_t row_count;
     const uint32_t *row_ends; /* in `types` */
-    const uint32_t *types;    /* of the rows' tokens */
+    const uint32_t *types;    /* of the rows' tokens, and then of any STRIP_LOOKAHEAD more */
     const uint32_t *slots;    /* where each type's line starts */
-    const double *lines;      /* a vector of match weights for each position of the strip */
+    /* A vector of match weights for each position of the strip, and a spare one for `singles`. */
+    double *lines;
+    size_t line_size, line_count;
 
     int64_t continues[MAX_LANES]; /* all ones where a lane's document began earlier */
     double *edges;                /* order - 1 vectors for each row token, for the next strip */
     double *sums;                 /* a vector for each row, begun anew where a document begins */
     double *columns;              /* plain form: scratch for order * MAX_STRIP_WIDTH vectors */
 } Strip;
+
+/* The match weights at position t of a line are times lambda to the minus this. */
+static inline size_t strip_line_power(const Strip *strip, size_t t) {
+    return strip->form == STRIP_PAIR ? strip->offset + t : strip->form == STRIP_SCALED ? 2 : 0;
+}
 
 /* A type that has a vector in one factor. Its line is that at `from`, plus its weighted cosines. */
 typedef struct {

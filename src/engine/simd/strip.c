@@ -7,16 +7,17 @@
  * The plain form does just that, for 3 multiplications a level. The scaled form stores everything
  * at row i and column t times lambda^-(i+t), so the decays vanish and a level is one multiply-add
  * and one addition. The pair form, for order 2, scales by lambda^-t alone, for 2 multiplications a
- * cell. Scaling enlarges the numbers, so the caller keeps it for lambdas that are not tiny.
+ * cell. The scale of t runs on from strip to strip. It enlarges the numbers, so the caller keeps
+ * these forms for lambdas that are not tiny.
  *
  * When orders are summed, a shorter length m is a path that enters at level order - m + 1 with that
- * length's weight, for one more addition a level. */
+ * length's weight, for one more addition a level. Length 1 needs only the total of each line. */
 #include "engine/simd/variant.h"
 
 #include <string.h>
 
 enum { PLAIN_WIDTH = REGISTERS / 4, PAIR_WIDTH = REGISTERS == 32 ? 12 : 6 };
-enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = 2 };
+enum { SCALED_WIDTH = 10, SPARE_REGISTERS = 4, MOST_ROWS = STRIP_LOOKAHEAD };
 
 /* A strip that fits 16 registers is so narrow that its edges cost more than spilling does. */
 TEMPLATE size_t scaled_width(size_t order) {
@@ -39,6 +40,12 @@ TEMPLATE size_t widest_strip(StripForm form, size_t order) {
 
 size_t VARIANT(strip_width)(StripForm form, size_t order) {
     return widest_strip(form, order);
+}
+
+TEMPLATE const double *line_of(const Strip *strip, size_t token) {
+    const double *line = strip->lines + strip->slots[strip->types[token]];
+    __asm__("" : "+r"(line)); /* or the compiler would put off the sum until it is needed */
+    return line;
 }
 
 TEMPLATE void add_to_row(const Strip *strip, size_t row, Vector sum, Mask continues) {
@@ -78,45 +85,45 @@ TEMPLATE void run_plain(const Strip *shared, size_t width) {
         Vector sum = {0};
         memset(strip.columns, 0, edge_size * width * sizeof(double));
         for (size_t end = strip.row_ends[row]; i < end; i++)
-            sum += plain_row(&strip, strip.lines + strip.slots[strip.types[i]],
-                             strip.edges + i * edge_size, continues, width);
+            sum += plain_row(&strip, line_of(&strip, i), strip.edges + i * edge_size, continues,
+                             width);
         add_to_row(&strip, row, sum, continues);
     }
 }
 
 /* Lines hold s * lambda^-t, and so `along` is scaled by lambda^(1-t). */
-TEMPLATE void run_pair(const Strip *shared, bool summed, size_t width) {
+TEMPLATE void run_pair(const Strip *shared, size_t width) {
     const Strip strip = *shared;
     Mask continues = (Mask)load(strip.continues);
-    Vector lambda = splat(strip.lambda), unscale = splat(strip.down[width]);
-    double entering[PAIR_WIDTH];
-    for (size_t t = 0; summed && t < width; t++)
-        entering[t] = strip.entering[t] * strip.lambda;
+    Vector lambda = splat(strip.lambda);
+    const double *unscales = strip.down + 2 * strip.offset;
+    const double first_unscale = strip.offset ? unscales[-1] : strip.up[1];
     for (size_t row = 0, i = 0; row < strip.row_count; row++) {
         Vector down[PAIR_WIDTH], sums[PAIR_WIDTH];
         /* Nothing lies above the first token. */
-        const double *line = strip.lines + strip.slots[strip.types[i++]];
+        const double *line = line_of(&strip, i++), *next = line_of(&strip, i);
         UNROLL
         for (size_t t = 0; t < width; t++) {
             down[t] = load(line + t * LANES);
-            sums[t] = summed ? down[t] * entering[t] : (Vector){0};
+            sums[t] = (Vector){0};
         }
         for (size_t end = strip.row_ends[row]; i < end; i++) {
-            line = strip.lines + strip.slots[strip.types[i]];
+            line = next;
+            next = line_of(&strip, i + 1);
             Vector along = keep(load(strip.edges + i * LANES), continues);
             UNROLL
             for (size_t t = 0; t < width; t++) {
                 Vector match = in_register(load(line + t * LANES));
-                sums[t] += match * (summed ? along + entering[t] : along);
+                sums[t] += match * along;
                 along += down[t];
                 down[t] = lambda * down[t] + match;
             }
-            store(strip.edges + i * LANES, along * unscale);
+            store(strip.edges + i * LANES, along);
         }
-        Vector sum = sums[0] * strip.up[1];
+        Vector sum = sums[0] * first_unscale;
         UNROLL
         for (size_t t = 1; t < width; t++)
-            sum += sums[t] * strip.down[2 * t - 1];
+            sum += sums[t] * unscales[2 * t - 1];
         add_to_row(&strip, row, sum, continues);
     }
 }
@@ -124,14 +131,15 @@ TEMPLATE void run_pair(const Strip *shared, bool summed, size_t width) {
 /* Lines hold s * lambda^-2, which is the change of scale from a cell to the one below and right.
  * The rows' sums are brought to the scale of the first, so that they can be added. */
 TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t rows,
-                            Vector down[][MAX_STRIP_WIDTH], Mask continues, size_t levels,
-                            bool summed, size_t width) {
+                            const double **next, Vector down[][MAX_STRIP_WIDTH], Mask continues,
+                            size_t levels, bool summed, size_t width) {
     Vector along[MOST_ROWS][MAX_SCALED_ORDER], sums[MOST_ROWS], sum = {0};
-    const double *lines[MOST_ROWS], *up = strip->up + phase;
+    const double *lines[MOST_ROWS], *up = strip->up + strip->offset + phase;
     double *edge = strip->edges + i * levels * LANES;
     UNROLL
     for (size_t r = 0; r < rows; r++) {
-        lines[r] = strip->lines + strip->slots[strip->types[i + r]];
+        lines[r] = next[r];
+        next[r] = line_of(strip, i + rows + r);
         UNROLL
         for (size_t k = 0; k < levels; k++)
             along[r][k] = keep(load(edge + (r * levels + k) * LANES), continues);
@@ -141,15 +149,13 @@ TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t r
         UNROLL
         for (size_t r = 0; r < rows; r++) {
             Vector match = in_register(load(lines[r] + t * LANES)), last = along[r][levels - 1];
-            if (summed)
-                last += strip->entering[phase + r + t];
             sums[r] = t ? sums[r] + match * strip->down[t] * last : match * last;
             UNROLL
             for (size_t above = 0; above < levels; above++) {
                 size_t k = levels - 1 - above;
                 Vector before = k ? along[r][k - 1] : splat(up[r + t]);
                 if (summed && k)
-                    before += strip->entering[(above + 1) * POWERS + phase + r + t];
+                    before += strip->entering[above * POWERS + strip->offset + phase + r + t];
                 along[r][k] += down[k][t];
                 down[k][t] += match * before;
             }
@@ -159,7 +165,7 @@ TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t r
     for (size_t r = 0; r < rows; r++) {
         UNROLL
         for (size_t k = 0; k < levels; k++)
-            store(edge + (r * levels + k) * LANES, along[r][k] * strip->down[width]);
+            store(edge + (r * levels + k) * LANES, along[r][k]);
         sum = r ? sum + sums[r] * strip->down[r] : sums[r];
     }
     return sum;
@@ -168,6 +174,7 @@ TEMPLATE Vector scaled_rows(const Strip *strip, size_t i, size_t phase, size_t r
 TEMPLATE void run_scaled(const Strip *shared, size_t order, bool summed, size_t width) {
     const Strip strip = *shared;
     const size_t levels = order - 1, rows = rows_together(order);
+    const double *unscales = strip.down + strip.offset + 2;
     Mask continues = (Mask)load(strip.continues);
     for (size_t row = 0, i = 0; row < strip.row_count; row++) {
         Vector down[MAX_SCALED_ORDER][MAX_STRIP_WIDTH], sum = {0};
@@ -179,12 +186,13 @@ TEMPLATE void run_scaled(const Strip *shared, size_t order, bool summed, size_t 
         }
         for (size_t end = strip.row_ends[row];;) {
             size_t phase = 0, count = smaller(end - i, strip.period);
+            const double *next[MOST_ROWS] = {line_of(&strip, i), line_of(&strip, i + rows - 1)};
             for (; rows > 1 && phase + rows <= count; phase += rows, i += rows)
-                sum += strip.down[phase + 2] *
-                       scaled_rows(&strip, i, phase, rows, down, continues, levels, summed, width);
+                sum += unscales[phase] * scaled_rows(&strip, i, phase, rows, next, down, continues,
+                                                     levels, summed, width);
             for (; phase < count; phase++, i++)
-                sum += strip.down[phase + 2] *
-                       scaled_rows(&strip, i, phase, 1, down, continues, levels, summed, width);
+                sum += unscales[phase] * scaled_rows(&strip, i, phase, 1, next, down, continues,
+                                                     levels, summed, width);
             if (i == end)
                 break;
             UNROLL
@@ -206,7 +214,7 @@ TEMPLATE void run_form(const Strip *strip, StripForm form, size_t order, bool su
     if (form == STRIP_PLAIN && width <= PLAIN_WIDTH)
         run_plain(strip, width);
     if (form == STRIP_PAIR && width <= PAIR_WIDTH)
-        run_pair(strip, summed, width);
+        run_pair(strip, width);
     if (form == STRIP_SCALED)
         run_scaled(strip, order, summed, width);
 }
@@ -234,30 +242,52 @@ TEMPLATE void run_any_width(const Strip *strip, StripForm form, size_t order, bo
 }
 
 /* A function for each, since a compiler allocates registers poorly in one huge function. */
-#define DEFINE_RUNS(name, form, order)                                                             \
-    static void name(const Strip *strip) {                                                         \
-        run_any_width(strip, form, order, false);                                                  \
+#define DEFINE_RUNS(order)                                                                         \
+    static void scaled_##order(const Strip *strip) {                                               \
+        run_any_width(strip, STRIP_SCALED, order, false);                                          \
     }                                                                                              \
-    static void summed_##name(const Strip *strip) {                                                \
-        run_any_width(strip, form, order, true);                                                   \
+    static void summed_##order(const Strip *strip) {                                               \
+        run_any_width(strip, STRIP_SCALED, order, true);                                           \
     }
 
-DEFINE_RUNS(pair, STRIP_PAIR, 2)
-DEFINE_RUNS(scaled_3, STRIP_SCALED, 3)
-DEFINE_RUNS(scaled_4, STRIP_SCALED, 4)
-DEFINE_RUNS(scaled_5, STRIP_SCALED, 5)
-DEFINE_RUNS(scaled_6, STRIP_SCALED, 6)
-DEFINE_RUNS(scaled_7, STRIP_SCALED, 7)
-DEFINE_RUNS(scaled_8, STRIP_SCALED, 8)
+DEFINE_RUNS(3)
+DEFINE_RUNS(4)
+DEFINE_RUNS(5)
+DEFINE_RUNS(6)
+DEFINE_RUNS(7)
+DEFINE_RUNS(8)
+
+static void pair(const Strip *strip) {
+    run_any_width(strip, STRIP_PAIR, 2, false);
+}
+
+static void add_singles(const Strip *shared) {
+    const Strip strip = *shared;
+    size_t spare = strip.line_size - LANES;
+    for (double *line = strip.lines; line < strip.lines + strip.line_count * strip.line_size;
+         line += strip.line_size) {
+        Vector total = {0};
+        for (size_t t = 0; t < strip.width; t++)
+            total += load(line + t * LANES) * strip.down[strip_line_power(&strip, t)];
+        store(line + spare, total);
+    }
+    for (size_t row = 0, i = 0; row < strip.row_count; row++) {
+        Vector sum = {0};
+        for (size_t end = strip.row_ends[row]; i < end; i++)
+            sum += load(line_of(&strip, i) + spare);
+        add_to_row(&strip, row, sum * strip.singles, ~(Mask){0});
+    }
+}
 
 void VARIANT(run_strip)(const Strip *strip) {
     static void (*const by_order[MAX_SCALED_ORDER - 1][2])(const Strip *) = {
-        {pair, summed_pair},         {scaled_3, summed_scaled_3}, {scaled_4, summed_scaled_4},
-        {scaled_5, summed_scaled_5}, {scaled_6, summed_scaled_6}, {scaled_7, summed_scaled_7},
-        {scaled_8, summed_scaled_8},
+        {pair, pair},         {scaled_3, summed_3}, {scaled_4, summed_4}, {scaled_5, summed_5},
+        {scaled_6, summed_6}, {scaled_7, summed_7}, {scaled_8, summed_8},
     };
     if (strip->form == STRIP_PLAIN)
         run_any_width(strip, STRIP_PLAIN, 2, true);
     else
         by_order[strip->order - 2][strip->entering != NULL](strip);
+    if (strip->singles != 0)
+        add_singles(strip);
 }
