@@ -8,10 +8,13 @@
 
 #if defined(__AVX512F__)
 #define LANES 8
+#define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
 #elif defined(__AVX2__)
 #define LANES 4
+#define EACH_LANE(f) f(0), f(1), f(2), f(3)
 #else
 #define LANES 2
+#define EACH_LANE(f) f(0), f(1)
 #endif
 
 #if defined(__AVX512F__) || defined(__aarch64__)
@@ -75,6 +78,36 @@ TEMPLATE unsigned lanes_set(Mask mask) {
     return (unsigned)__builtin_ia32_movmskpd256((Vector)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+#endif
+}
+
+#ifdef __clang__
+#define SHUFFLE(a, b, source) __builtin_shufflevector(a, b, EACH_LANE(source))
+#else
+#define SHUFFLE(a, b, source) __builtin_shuffle(a, b, (Mask){EACH_LANE(source)})
+#endif
+
+#define INTO_UPPER(lane) ((lane)&SIDE ? LANES + (lane)-SIDE : (lane))
+#define INTO_LOWER(lane) ((lane)&SIDE ? LANES + (lane) : (lane) + SIDE)
+
+/* In each square of twice this side, swaps the two quarters that are off the diagonal. */
+#define SWAP_QUARTERS(square, side)                                                                \
+    UNROLL                                                                                         \
+    for (int pair = 0; pair < LANES / 2; pair++) {                                                 \
+        enum { SIDE = (side) };                                                                    \
+        int i = pair + pair / SIDE * SIDE;                                                         \
+        Vector upper = (square)[i], lower = (square)[i + SIDE];                                    \
+        (square)[i] = SHUFFLE(upper, lower, INTO_UPPER);                                           \
+        (square)[i + SIDE] = SHUFFLE(upper, lower, INTO_LOWER);                                    \
+    }
+
+TEMPLATE void transpose_square(Vector square[LANES]) {
+    SWAP_QUARTERS(square, 1)
+#if LANES > 2
+    SWAP_QUARTERS(square, 2)
+#endif
+#if LANES > 4
+    SWAP_QUARTERS(square, 4)
 #endif
 }
 

@@ -41,18 +41,29 @@ void VARIANT(add_block)(double *out, size_t out_stride, const double *in, size_t
     }
 }
 
+TEMPLATE void move_square(double *out, size_t out_stride, const double *in, size_t in_stride) {
+    Vector square[LANES];
+    UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        square[i] = load(in + i * in_stride);
+    transpose_square(square);
+    UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        store(out + i * out_stride, square[i]);
+}
+
 void VARIANT(transpose)(double *out, size_t out_stride, const double *in, size_t in_stride,
                         size_t in_rows, size_t in_columns) {
     /* Whole cache lines are read and written together. */
     enum { SIDE = CACHE_LINE / sizeof(double) };
-    size_t r = 0;
-    for (; r + SIDE <= in_rows; r += SIDE)
-        for (size_t c = 0; c < in_columns; c++) {
-            UNROLL
-            for (size_t i = 0; i < SIDE; i++)
-                out[c * out_stride + r + i] = in[(r + i) * in_stride + c];
-        }
-    for (; r < in_rows; r++)
-        for (size_t c = 0; c < in_columns; c++)
-            out[c * out_stride + r] = in[r * in_stride + c];
+    for (size_t first = 0; first < in_rows; first += SIDE) {
+        size_t end = smaller(first + SIDE, in_rows), rest = end - end % LANES, c = 0;
+        for (; c + LANES <= in_columns; c += LANES)
+            for (size_t r = first; r < rest; r += LANES)
+                move_square(out + c * out_stride + r, out_stride, in + r * in_stride + c,
+                            in_stride);
+        for (size_t r = first; r < end; r++)
+            for (size_t left = r < rest ? c : 0; left < in_columns; left++)
+                out[left * out_stride + r] = in[r * in_stride + left];
+    }
 }

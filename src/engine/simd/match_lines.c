@@ -20,14 +20,8 @@ void VARIANT(set_equal)(double *lines, bool add, size_t line_size, const double 
 
 /* Compilers make slow masked loads of a loop over the lanes. */
 TEMPLATE Vector gather(const double *const *from, size_t at) {
-#if LANES == 8
-    return (Vector){from[0][at], from[1][at], from[2][at], from[3][at],
-                    from[4][at], from[5][at], from[6][at], from[7][at]};
-#elif LANES == 4
-    return (Vector){from[0][at], from[1][at], from[2][at], from[3][at]};
-#else
-    return (Vector){from[0][at], from[1][at]};
-#endif
+#define GATHERED_LANE(lane) from[lane][at]
+    return (Vector){EACH_LANE(GATHERED_LANE)};
 }
 
 /* A few positions at a time, so that all their lines of cosines are being fetched. */
