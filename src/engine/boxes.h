@@ -7,7 +7,7 @@
 
 #include "engine/engine.h"
 
-enum { MOST_BOX_STRINGS = 4096, FEWEST_BOX_STRINGS = 16 };
+enum { MOST_BOX_STRINGS = 8192, FEWEST_BOX_STRINGS = 16 };
 
 #define CORE_SHARE 0.9
 

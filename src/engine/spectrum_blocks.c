@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A slice of a panel stays in the first-level cache, and a chunk of the rows in the second. */
-enum { SLICE_STRINGS = 128, CHUNK_STRINGS = 512 };
+enum { SLICE_STRINGS = 128, CHUNK_STRINGS = 1024 };
 
 /* Documents are swept in groups, so that whole cache lines of a panel are written together. */
 enum { GROUP = CACHE_LINE / sizeof(double), FEWEST_GROUPED = 64 };
