@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { GATHERED = 2 };
+enum { GATHERED = 2, AHEAD = 64 };
 
 void VARIANT(set_equal)(double *lines, bool add, size_t line_size, const double *rows,
                         size_t row_count, const double *columns, const double *weights,
@@ -33,6 +33,11 @@ TEMPLATE void gather_positions(double *lines, SoftTypes soft, const double *cons
     memcpy(scales, weights, width * sizeof *scales);
     for (size_t i = 0; i < soft.count; i++) {
         SoftType type = soft.types[i];
+        if (i % 2 == 0 && i + AHEAD < soft.count) {
+            UNROLL
+            for (size_t cell = 0; cell < width * LANES; cell++)
+                __builtin_prefetch(from[cell] + soft.types[i + AHEAD].place);
+        }
         UNROLL
         for (size_t t = 0; t < width; t++) {
             Vector cosine = gather(from + t * LANES, type.place);
