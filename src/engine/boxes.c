@@ -182,6 +182,22 @@ bool boxes_visit_document(const Term *term, size_t document, BoxVisitor *visitor
                          letters, false);
 }
 
+/* A small alphabet cannot fill a box. */
+static size_t most_strings_of(const Term *term) {
+    size_t strings = 1;
+    for (size_t k = 0; k < term->order; k++)
+        strings = smaller(strings * term->factors[0]->vocabulary.count, MOST_BOX_STRINGS);
+    return round_up(larger(strings, 1), MAX_LANES);
+}
+
+size_t box_most_values(const Term *term) {
+    return most_strings_of(term) + term->factors[0]->vocabulary.count * MAX_LANES;
+}
+
+size_t box_scratch_values(const Term *term) {
+    return box_most_values(term) + term->order * most_strings_of(term);
+}
+
 BoxRuns box_runs(const StringBox *box) {
     size_t runs = box->ranges[box->length - 1].count, size = box_strings(box) / runs;
     return (BoxRuns){runs, size, round_up(size, MAX_LANES)};

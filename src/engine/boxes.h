@@ -46,13 +46,8 @@ bool boxes_visit(const LetterSets *sets, size_t fewest, size_t most_strings, uin
 bool boxes_visit_document(const Term *term, size_t document, BoxVisitor *visit, void *context);
 
 /* The most doubles that a box's values take for one document, and that box_sweep needs besides. */
-static inline size_t box_most_values(const Term *term) {
-    return MOST_BOX_STRINGS + term->factors[0]->vocabulary.count * MAX_LANES;
-}
-
-static inline size_t box_scratch_values(const Term *term) {
-    return box_most_values(term) + term->order * MOST_BOX_STRINGS;
-}
+size_t box_most_values(const Term *term);
+size_t box_scratch_values(const Term *term);
 
 /* A document's values lie in runs, one for each last letter, with zeros between. */
 typedef struct {

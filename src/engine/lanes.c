@@ -38,7 +38,7 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, TileScratch
     size_t tokens = most_chunk_tokens(problem, lanes);
     size_t rows = smaller(span_size(problem->rows), MAX_TILE_ROWS);
     size_t columns = smaller(span_size(problem->columns), lanes->chunk_columns);
-    scratch->results = TAKE(arena, double, columns *results_stride(rows));
+    scratch->results = TAKE(arena, double, results_stride(rows) * columns);
     scratch->row_ends = TAKE(arena, uint32_t, MAX_TILE_ROWS);
     scratch->row_places = TAKE(arena, size_t, MAX_TILE_ROWS);
     scratch->order = TAKE(arena, uint64_t, columns);
@@ -56,7 +56,8 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, TileScratch
 typedef struct {
     const uint64_t *order;
     size_t next, count;
-    size_t columns[MAX_LANES], left[MAX_LANES]; /* counted from the chunk's first */
+    size_t columns[MAX_LANES]; /* counted from the chunk's first */
+    size_t left[MAX_LANES];
     StripTokens tokens;
 } Feed;
 

@@ -90,3 +90,9 @@ def test_stray_letters_add_no_features(seqgram):
     clean = "".join("".join(rng.choices("ACGT", k=300)) + "\n" for _ in range(200))
     _, messages = plan_of(seqgram, *CHARS, "-n6", "-v", stdin="NRY" + clean)
     assert re.search(r"\(spectrum\): chosen; .* 4.1e\+03 possible features", messages)
+
+
+def test_a_small_alphabet_needs_no_room_for_large_boxes(seqgram):
+    options = [*CHARS, "-n2", "-p6", seqgram.write("dna.txt", genome(400) * 75)]
+    tight = seqgram(*options, "--engine=features", "--memory=9M")
+    assert tight.stdout == seqgram(*options, "--engine=pairwise").stdout

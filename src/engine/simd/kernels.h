@@ -19,8 +19,10 @@ enum { EVEN_WIDTHS_FROM = 8 };
 /* Three forms of one recurrence; see strip.c. */
 typedef enum { STRIP_PLAIN, STRIP_PAIR, STRIP_SCALED } StripForm;
 
-enum { MAX_SCALED_ORDER = 8, MAX_SCALED_PERIOD = 256 };
-enum { POWERS = MAX_SCALED_PERIOD + 2 * MAX_STRIP_WIDTH };
+enum { MAX_SCALED_ORDER = 8, MAX_SCALED_PERIOD = 140 };
+
+/* A cell's scale spans a period of rows, a period of columns, and the step to the next cell. */
+enum { POWERS = 2 * MAX_SCALED_PERIOD + 2 };
 
 /* A few positions of one column document in each lane, against whole row documents. */
 typedef struct {
