@@ -34,7 +34,7 @@ static void set_powers(const Term *term, Lanes *lanes) {
 
 void lanes_choose_form(const Problem *problem, Lanes *lanes) {
     const Term *term = problem->term;
-    size_t period = smaller(scaling_period(term->lambda, POWERS) / 2, MAX_SCALED_PERIOD);
+    size_t period = scaling_period(term->lambda, 2 * (size_t)MAX_SCALED_PERIOD) / 2;
     size_t lane_count = problem->vector->lanes;
     bool scaled = term->order >= 2 && term->order <= MAX_SCALED_ORDER &&
                   period >= MAX_STRIP_WIDTH && levels_are_near(term);

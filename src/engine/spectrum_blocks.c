@@ -64,11 +64,12 @@ static bool fill_task(void *context, size_t worker, size_t task, Error *error) {
     }
     size_t first = task * task_documents(side, width), strings = box_strings(&block->box);
     size_t end = smaller(first + task_documents(side, width), side->count);
+    double *scratch =
+        (double *)(filling->scratch.bytes + worker * blocks_worker_bytes(filling->problem->term));
     unsigned long mode = subnormals_flush();
     for (size_t group = first; group < end; group += GROUP)
         fill_group(filling->problem, &block->box, side, (Span){group, smaller(group + GROUP, end)},
-                   (double *)(filling->scratch.bytes +
-                              worker * blocks_worker_bytes(filling->problem->term)));
+                   scratch);
     subnormals_restore(mode);
     for (size_t i = 0; end == side->count && end % width && i < strings; i++)
         memset(values_of(side, end, strings, width) + i * width, 0,
