@@ -53,12 +53,19 @@ typedef struct {
 
 typedef enum { LETTERS_OF_TEXT, LETTERS_OF_NUCLEOTIDES, LETTERS_OF_PROTEINS } LetterKind;
 
+/* How the kind is judged. The later two are what earlier settings and models mean. */
+typedef enum {
+    JUDGE_BY_CONTENT,
+    JUDGE_BY_FORMAT, /* only FASTA and FASTQ have a usual alphabet */
+    JUDGE_LITERALLY, /* nothing has, and the columns are not respelt */
+} LetterRule;
+
 /* What the columns are written in, by which later rows are spelt and checked. */
 typedef struct {
     LetterKind kind;
-    bool literal;       /* as they stand in the file, and with no alphabet by default */
-    bool seen[128];     /* the ASCII characters that the columns or their alphabet have */
-    Vocabulary scripts; /* the names of those that are not rare in the columns */
+    bool usual_alphabet; /* its kind's applies, unless one is given */
+    bool seen[128];      /* the ASCII characters that the columns or their alphabet have */
+    Vocabulary scripts;  /* the names of those that are not rare in the columns */
 } Writing;
 
 typedef struct Corpus {

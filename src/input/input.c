@@ -64,7 +64,7 @@ static bool read_columns(Input *input, const InputSide *side, const char *name, 
     const Corpora *corpora = input->builder.corpora;
     bool ok = read_side(input, side, name, columns);
     for (size_t i = 0; ok && i < corpora->count; i++)
-        ok = letters_settle(corpora->items[i], *columns, input->options->literal_letters) ||
+        ok = letters_settle(corpora->items[i], *columns, input->options->letter_rule) ||
              FAIL_MEMORY(input->builder.error);
     return ok;
 }

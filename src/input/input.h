@@ -32,9 +32,9 @@ typedef struct {
 typedef struct {
     InputSide train, inputs; /* `train` may have no paths */
     Unit unit;
-    bool no_labels;       /* nothing in INPUT is one */
-    bool needs_labels;    /* so a table or JSON that has none is refused, and told why */
-    bool literal_letters; /* no sequence is respelt, and none has an alphabet by default */
+    bool no_labels;    /* nothing in INPUT is one */
+    bool needs_labels; /* so a table or JSON that has none is refused, and told why */
+    LetterRule letter_rule;
     const char *sentence_end;
     size_t memory;    /* reading fails rather than pass this many bytes */
     bool all_vectors; /* gives each word that has one a symbol, after those of the documents */

@@ -30,7 +30,7 @@ static void heed_cuttings(const Corpora *corpora, Evidence *evidence) {
     evidence->plain = evidence->asked->split;
     for (size_t i = 0; i < corpora->count; i++) {
         const Cutting *cutting = &corpora->items[i]->cutting;
-        evidence->plain |= cutting->keep_punctuation;
+        evidence->plain |= cutting->keep_punctuation || (cutting->alphabet && !evidence->precedent);
         if (cutting->factors.count > evidence->factors.count)
             evidence->factors = cutting->factors;
     }

@@ -41,10 +41,10 @@ static void take_shape(Unpacker *in, Corpus *corpus) {
     take_texts(in, &corpus->stop_words);
 }
 
+/* Any alphabet is among the options. */
 static void take_writing(Unpacker *in, Corpus *corpus) {
     Writing *writing = &corpus->writing;
     corpus->from_records = unpack_below(in, 2);
-    writing->literal = true; /* any alphabet is among the options */
     writing->kind = (LetterKind)unpack_below(in, LETTERS_OF_PROTEINS + 1);
     Slice seen = unpack_bytes(in, sizeof writing->seen);
     for (size_t i = 0; i < seen.length; i++)

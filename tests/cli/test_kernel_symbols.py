@@ -93,8 +93,8 @@ def test_words_have_no_strands(seqgram):
     assert "--split=chars" in seqgram(*WORDS, BOTH, stdin="ACGT GGTA\n", status=2).stderr
 
 
-def test_runs_of_n_in_lines_are_warned_of_until_an_alphabet_is_given(seqgram):
-    masked = f"ACAC{'N' * 50}\n{'N' * 50}GTGT\n"
+def test_runs_of_n_in_what_may_be_dna_are_warned_of_until_an_alphabet_is_given(seqgram):
+    masked = f"ACAC{'N' * 50}\n{'N' * 50}GGGG\n"
     assert "--alphabet=ACGT" in seqgram(*CHARS, stdin=masked).stderr
     run = seqgram(*CHARS, "--alphabet=ACGT", stdin=masked)
     assert run.stdout.split()[1] == "0" and not run.stderr

@@ -42,13 +42,33 @@ def sites(count=12):
     (["--split=chars", "--alphabet=Aa"], "A" * 20 + "\n" + "a" * 20 + "\n", 0),
     (["--split=chars"], "cut\nTAG\n", 0),
     (["--split=chars", "--reverse-complement"], "aa\nUUU\n", 6),
+    (["--reverse-complement"], "1\taa\n0\tUUU\n", 6),
+    ([], fasta("ACRN", "GTRN"), 0),
+    ([], fasta("GGGGS", "GGS"), 4 * 2 + 1),  # a peptide
+    (["--split=chars"], "can\ntang\n", 2),
+    (["--split=chars"], "a" * 20 + "b\n" + "c" * 20 + "b\n", 1),
+    (["--split=chars"], "X\n" + "THEQUICKBROWNFOXJUMPSOVERTHELAZYDOG" * 2, 2),
 ])
 def test_which_letters_match(seqgram, options, text, shared):
     assert seqgram.matrix("-n1", *options, stdin=text)[0][1] == shared
 
 
+@pytest.mark.parametrize("layout", [">1\n{}\n", "{}\n", "1\t{}\n", '{{"text": "{}"}}\n'])
+@pytest.mark.parametrize("sequences, shared", [
+    (["AC" * 9 + "GNRN", "GT" * 9 + "TNRN"], 9),
+    (["ACNNNN", "GTNNNN"], 0),
+    (["ACR"] + ["GTR"] * 40, 0),
+    (["XXK", "XX" + PROTEIN * 2], 4),
+])
+def test_unknowns_match_nothing_in_any_format(seqgram, layout, sequences, shared):
+    text = "".join(map(layout.format, sequences))
+    for case in [[], ["--lowercase"]][:1 + (layout[0] != ">")]:
+        assert seqgram.matrix("-n1", "--split=chars", *case, stdin=text)[0][1] == shared
+
+
 @pytest.mark.parametrize("options, layout", [
     (["-k", "gapped-kmer", "-n5", "--reverse-complement"], ">{}\n{}\n"),
+    (["-k", "gkm", "-n5"], "{}\t{}\n"),
     (["-n4", "-l0"], ">{}\n{}\n"),
     (["-n4", "-l0", "--split=chars"], "{}\t{}\n"),
     (["-n4", "-l0", "--split=chars", "--lowercase"], "{}\t{}\n"),
@@ -69,8 +89,9 @@ def test_every_spelling_of_a_sequence_gets_one_answer(seqgram, svm, options, lay
     assert "protein" in seqgram(*options, "--train=train", "rows", status=1).stderr
 
 
-def test_a_model_keeps_its_default_alphabet(svm):
-    svm("train", "-n1", "-c1", "-o", "model", stdin=">1\nAACNNNN\n>0\nGGT\n")
+@pytest.mark.parametrize("text", [">1\nAACNNNN\n>0\nGGT\n", "1\tAACNNNN\n0\tGGT\n"])
+def test_a_model_keeps_its_default_alphabet(svm, text):
+    svm("train", "-n1", "--split=chars", "-c1", "-o", "model", stdin=text)
     scores = svm("predict", "--scores", "model", stdin=fasta("GT", "GTNNNNNNNN")).stdout
     assert len(set(scores.splitlines())) == 1
 
@@ -84,6 +105,18 @@ def test_what_was_stored_keeps_its_meaning(seqgram, svm):
     # Both documents have the coefficient C = 1 and the norm √18, and there is no offset.
     answer = svm("predict", "--scores", "old/model", stdin=fasta("NN")).stdout.split()
     assert float(answer[1]) == approx((4 - 1) / 18**0.5, abs=1e-6)
+
+
+def test_a_table_that_was_stored_with_no_alphabet_gets_none(seqgram, svm):
+    """These were made from two rows of 20 letters, A and C or G and T, of which two are N."""
+    shutil.copytree(Path(__file__).with_name("masked-v3"), seqgram.folder / "old")
+    seqgram("--settings=old/settings.txt", "--save-settings=again", stdin="A\n")
+    seqgram("-n1", "--split=chars", "--save-settings=new", "old/masked.tsv")
+    for settings, shared in ("old/settings.txt", 2), ("again", 2), ("new", 0):
+        assert seqgram.matrix(f"--settings={settings}", stdin="aN\n") == [[9 + shared, shared]]
+    # Both documents have the coefficient C = 1 and the norm √166, and there is no offset.
+    answer = svm("predict", "--scores", "old/model", stdin="AN\n").stdout.split()
+    assert float(answer[1]) == approx((11 - 2) / (2 * 166)**0.5, abs=1e-6)
 
 
 @pytest.mark.parametrize("train, rows, message", [

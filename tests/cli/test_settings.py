@@ -117,8 +117,8 @@ def test_columns_from_a_pipe_cannot_be_saved(seqgram, files, arguments):
 
 
 @pytest.mark.parametrize("old, new, message", [
-    ("settings 3", "settings 4", "version 4, and the newest known here is 3; use a newer"),
-    ("settings 3", "settings x", ":1: the format version is missing"),
+    ("settings 4", "settings 5", "version 5, and the newest known here is 4; use a newer"),
+    ("settings 4", "settings x", ":1: the format version is missing"),
     ("seqgram settings", "#!/bin/sh", "not a settings file"),
     ("order = 2", "order = \0", ":4: a NUL byte"),
     ("order = 2", "output = stop", ":4: this line is not a setting"),

@@ -281,10 +281,11 @@ def test_the_usual_candidates_are_those_of_the_manual(svm):
         r"^\.TP\n.*\n\.nf\n((?:--.*\n)+)\.fi", manual, re.M))
     proteins = dna(10, 1).replace("C", "L").replace("G", "E")
     bare_dna = re.sub(r">(\d)\n", r"\1\t", dna(10, 1))
+    bare_proteins = "".join(f"{i % 2}\t{'ACDEFGHIKLMNPQRSTVWY'[i:] * 3}\n" for i in range(10))
     for text, listed in [(TOPICS[1].read_text(), plain + words), (dna(10, 1), bases),
-                         (bare_dna, bases), (proteins, other),
+                         (bare_dna, bases), (proteins, other), (bare_proteins, other),
                          (SENTENCES[1].read_text(), words + factors)]:
-        tried = [each.replace(" --split=chars", "") if text is bare_dna else each
+        tried = [each.replace(" --split=chars", "") if text in (bare_dna, bare_proteins) else each
                  for each in kernels(svm, stdin=text)]
         assert list(map(views, tried)) == list(map(views, listed))
 

@@ -84,7 +84,7 @@ def test_a_view_of_weight_0_adds_nothing(seqgram):
     ("-n1 --plus -n1 -n2", "view 2: --order is given as both"),
     ("-n1 --plus -k combined -w 1,2", "view 2: --weights lists 2"),
     ("-n1 --plus -n2 --plus -f2", "view 3: standard input: '2' is no factor"),
-    ("-n1 --plus --alphabet=ab", "view 2: standard input: --alphabet needs a token for each"),
+    ("-n1 --plus --alphabet=ab --split=words", "view 2: standard input: --alphabet needs a token for each"),
     ("-n1 --plus --split=chars -i conllu", "view 2: the input format conllu cannot use --split"),
     ("-n1 --plus -k ngram -n 3-2", "view 2: --order=3-2: expected a length"),
     ("-n1 --plus --stop-words=stop -o stop", "this output is also an input"),

@@ -8,8 +8,8 @@
 #define SETTINGS_TITLE "seqgram settings "
 #define NORMS_CHECKSUM_KEY "norms-checksum"
 
-/* From version 3 on, sequences have the letters that letters_settle gives them. */
-enum { SETTINGS_VERSION = 3, LAST_LITERAL_VERSION = 2 };
+/* Versions 2 to 4 differ in their LetterRule. */
+enum { SETTINGS_VERSION = 4 };
 
 /* What a settings file says of the columns. A zeroed Settings says nothing. */
 typedef struct {

@@ -11,7 +11,9 @@ bool settings_apply(const Settings *settings, Request *request, Error *error) {
         return true;
     InputSide *train = &request->reading.train;
     Pool *pool = settings->saved.pool;
-    request->reading.literal_letters = settings->version <= LAST_LITERAL_VERSION;
+    request->reading.letter_rule = settings->version <= 2   ? JUDGE_LITERALLY
+                                   : settings->version == 3 ? JUDGE_BY_FORMAT
+                                                            : JUDGE_BY_CONTENT;
     FileLayout *decided = pool_allocate(pool, train->paths.count, sizeof *decided);
     if (!decided)
         return FAIL_MEMORY(error);

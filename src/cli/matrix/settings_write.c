@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "cli/matrix/checksum.h"
 #include "cli/matrix/settings.h"
 #include "cli/options/stored.h"
@@ -68,9 +69,9 @@ bool settings_record_options(SettingsText *out, const Request *request, const Se
         return FAIL(error, "%s: cannot find its folder: %s; write elsewhere", sink->name,
                     strerror(errno));
     if (!buffer_printf(&out->text,
-                       SETTINGS_TITLE "%d\n# For seqgram --settings. Paths start from this file's "
+                       SETTINGS_TITLE "%zu\n# For seqgram --settings. Paths start from this file's "
                                       "folder.\n",
-                       request->reading.literal_letters ? LAST_LITERAL_VERSION : SETTINGS_VERSION))
+                       loaded->path ? larger(loaded->version, 2) : SETTINGS_VERSION))
         return FAIL_MEMORY(error);
     const Arguments *arguments = request->arguments;
     if (!stored_options(&out->stored, loaded->path ? &loaded->saved : arguments, &request->views,

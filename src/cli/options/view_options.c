@@ -198,6 +198,8 @@ static bool read_cutting(const Arguments *arguments, const KernelOptions *kernel
         .alphabet = kernel->alphabet,
         .both_strands = kernel->both_strands,
     };
+    if (!cutting->split && cutting->alphabet)
+        cutting->split = SPLIT_CHARS; /* words have no alphabet */
     return read_list(arguments, OPT_FACTORS, &cutting->factors, error);
 }
 

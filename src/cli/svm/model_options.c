@@ -70,7 +70,8 @@ static bool migrate(Model *model, Arguments *kept, const Arguments *plan, const 
         return false;
     corpus->cutting = request.views.items[0].cutting;
     corpus->from_records = !(input_format_traits(layout->format) & HAS_CASE);
-    return letters_settle(corpus, (Span){0, corpus->document_count}, true) || FAIL_MEMORY(error);
+    return letters_settle(corpus, (Span){0, corpus->document_count}, JUDGE_LITERALLY) ||
+           FAIL_MEMORY(error);
 }
 
 bool model_make_request(Model *model, Arguments *arguments, Request *request, FileLayout *layout,

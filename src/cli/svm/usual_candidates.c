@@ -1,6 +1,7 @@
 #include "cli/svm/usual_candidates.h"
 
 #include "cli/options/values.h"
+#include "input/checks/letters.h"
 
 #include <stdio.h>
 
@@ -48,22 +49,19 @@ typedef enum { LETTERS_OF_PROSE, LETTERS_OF_SEQUENCES, LETTERS_OF_DNA } Letters;
 /* In a table or in lines, a sequence has been read as one long word. */
 static Letters judge_letters(const Corpus *corpus) {
     const Factor *factor = &corpus->factors[0];
-    size_t letters = 0, bases = 0;
-    bool nucleic = true;
+    Composition all = {0};
     if (!corpus->characters && corpus->token_count > corpus->document_count)
         return LETTERS_OF_PROSE;
     for (size_t token = 0; token < corpus->token_count; token++)
-        for (const char *c = vocabulary_text(&factor->vocabulary, factor->symbols[token]); *c;
-             c++) {
-            letters++;
-            bases += strchr("acgtun", to_lower(*c)) != NULL;
-            nucleic &= strchr("acgtunryswkmbdhvx-.*", to_lower(*c)) != NULL;
-        }
-    if (!corpus->characters && letters < SHORTEST_SEQUENCE * corpus->document_count)
+        for (const char *c = vocabulary_text(&factor->vocabulary, factor->symbols[token]); *c; c++)
+            composition_add(&all, *c, 1);
+    if (!corpus->characters && all.total < SHORTEST_SEQUENCE * corpus->document_count)
         return LETTERS_OF_PROSE;
-    return nucleic && bases * 10 >= letters * 9 ? LETTERS_OF_DNA
-           : corpus->characters                 ? LETTERS_OF_SEQUENCES
-                                                : LETTERS_OF_PROSE;
+    if (composition_is_nucleic(&all) || (composition_count(&all, NUCLEOTIDE_CODES) == all.total &&
+                                         composition_count(&all, "ACGTUN") * 10 >= all.total * 9))
+        return LETTERS_OF_DNA;
+    return corpus->characters || composition_is_protein(&all) ? LETTERS_OF_SEQUENCES
+                                                              : LETTERS_OF_PROSE;
 }
 
 /* The factor with the fewest symbols, of those that have enough to be tags; or the last. */

@@ -10,8 +10,13 @@
 #define ALL_BUT_X "ABCDEFGHIJKLMNOPQRSTUVWYZ*-."
 #define ALL_BUT_X_FOLDED "abcdefghijklmnopqrstuvwyz*-."
 
-/* A few shorter lines of A, C, G and T may be words. A script is rare under one letter in RARE. */
-enum { SHORTEST_SEQUENCE = 20, ENOUGH_CODES = 100, RARE = 100 };
+#define AMINO_ACIDS "ACDEFGHIKLMNPQRSTVWY"
+
+/* A few shorter lines of A, C, G and T may be words, unless they hold so many Ns in a row. */
+enum { SHORTEST_SEQUENCE = 20, ENOUGH_CODES = 100, MASKED_RUN = 4 };
+
+/* Scripts and letters are rare under one in RARE. */
+enum { RARE = 100, MOST_AMINO_ACIDS = 15, ENOUGH_RESIDUES = 50 };
 
 char letter_of(const Vocabulary *vocabulary, Symbol symbol) {
     char first = *vocabulary_text(vocabulary, symbol);
@@ -19,8 +24,50 @@ char letter_of(const Vocabulary *vocabulary, Symbol symbol) {
                                                                                          : '?');
 }
 
-static bool is_among(const char *capitals, char letter) {
-    return strchr(capitals, to_upper(letter));
+void composition_add(Composition *composition, char letter, size_t count) {
+    composition->counts[is_ascii(letter) ? (int)to_upper(letter) : '?'] += count;
+    composition->total += count;
+    composition->lower += is_lower(letter) * count;
+}
+
+size_t composition_count(const Composition *composition, const char *capitals) {
+    size_t count = 0;
+    for (; *capitals; capitals++)
+        count += composition->counts[(int)*capitals];
+    return count;
+}
+
+static size_t count_distinct(const Composition *composition, const char *capitals) {
+    size_t count = 0;
+    for (; *capitals; capitals++)
+        count += composition->counts[(int)*capitals] > 0;
+    return count;
+}
+
+static size_t count_letters(const Composition *composition) {
+    return composition->total - composition_count(composition, "-.*");
+}
+
+static bool is_coded(const Composition *composition) {
+    return composition_count(composition, NUCLEOTIDE_CODES) == composition->total &&
+           2 * composition_count(composition, "ACGTUN") > count_letters(composition);
+}
+
+/* Without them all, it may be a string over some other small alphabet. */
+static bool has_four_bases(const Composition *composition) {
+    return count_distinct(composition, "ACG") == 3 && composition_count(composition, "TU");
+}
+
+bool composition_is_nucleic(const Composition *composition) {
+    return is_coded(composition) && has_four_bases(composition);
+}
+
+/* No language does without O and U, and few codes have so many letters but not those. */
+bool composition_is_protein(const Composition *composition) {
+    return composition_count(composition, ALL_BUT_X "X") == composition->total &&
+           composition_count(composition, "BJOUZ") * RARE < composition->total &&
+           count_distinct(composition, AMINO_ACIDS) >= MOST_AMINO_ACIDS &&
+           composition->total >= ENOUGH_RESIDUES;
 }
 
 const char *script_of(const Vocabulary *vocabulary, Symbol symbol) {
@@ -59,30 +106,44 @@ static bool is_four_bases(const char *alphabet) {
                         (strlen(alphabet) == 4 && strspn("acgt", alphabet) == 4));
 }
 
-static LetterKind judge_kind(const Corpus *corpus, Span columns, const size_t *counts) {
-    const Vocabulary *symbols = &corpus->factors[0].vocabulary;
-    size_t tokens = span_size(corpus_tokens(corpus, columns)), letters = 0, bases = 0, codes = 0,
-           residues = 0;
-    for (Symbol symbol = 0; symbol < symbols->count; symbol++) {
-        char letter = letter_of(symbols, symbol);
-        letters += !is_among("-.*", letter) * counts[symbol];
-        bases += is_among("ACGTUN", letter) * counts[symbol];
-        codes += is_among(NUCLEOTIDE_CODES, letter) * counts[symbol];
-        residues += is_among(ALL_BUT_X "X", letter) * counts[symbol];
+static bool has_masked_run(const Factor *factor, Span tokens) {
+    size_t run = 0;
+    for (size_t token = tokens.begin; token < tokens.end && run < MASKED_RUN; token++)
+        run = to_upper(letter_of(&factor->vocabulary, factor->symbols[token])) == 'N' ? run + 1 : 0;
+    return run == MASKED_RUN;
+}
+
+static void judge_kind(Corpus *corpus, Span columns, const size_t *counts, LetterRule rule) {
+    const Factor *factor = &corpus->factors[0];
+    Composition all = {0};
+    for (Symbol symbol = 0; symbol < factor->vocabulary.count; symbol++)
+        composition_add(&all, letter_of(&factor->vocabulary, symbol), counts[symbol]);
+    size_t bases = composition_count(&all, "ACGTUN"), letters = count_letters(&all);
+    bool nucleic = 10 * bases >= 9 * letters || (is_coded(&all) && letters >= ENOUGH_CODES);
+    bool sequences = corpus->from_records || all.total >= SHORTEST_SEQUENCE * span_size(columns) ||
+                     (bases == all.total && bases >= ENOUGH_CODES);
+    bool protein = corpus->from_records && composition_count(&all, ALL_BUT_X "X") == all.total;
+    bool certain = corpus->from_records && rule != JUDGE_LITERALLY;
+    if (rule == JUDGE_BY_CONTENT) {
+        if (composition_is_nucleic(&all)) {
+            nucleic = true;
+            sequences = sequences || letters >= ENOUGH_CODES ||
+                        has_masked_run(factor, corpus_tokens(corpus, columns));
+        }
+        protein |= composition_is_protein(&all) && (corpus->cutting.lowercase || !all.lower);
+        certain |= nucleic ? has_four_bases(&all) : protein;
     }
-    bool sequences = corpus->from_records || tokens >= SHORTEST_SEQUENCE * span_size(columns) ||
-                     (bases == tokens && tokens >= ENOUGH_CODES);
-    bool nucleic = 10 * bases >= 9 * letters ||
-                   (codes == tokens && letters >= ENOUGH_CODES && 2 * bases > letters);
+    corpus->writing.usual_alphabet = certain;
     if (corpus->cutting.both_strands ||
         (nucleic && (sequences || is_four_bases(corpus->cutting.alphabet))))
-        return LETTERS_OF_NUCLEOTIDES;
-    return corpus->from_records && residues == tokens ? LETTERS_OF_PROTEINS : LETTERS_OF_TEXT;
+        corpus->writing.kind = LETTERS_OF_NUCLEOTIDES;
+    else if (protein)
+        corpus->writing.kind = LETTERS_OF_PROTEINS;
 }
 
 const char *letters_alphabet(const Corpus *corpus) {
     bool lower = corpus->cutting.lowercase;
-    if (corpus->cutting.alphabet || !corpus->from_records || corpus->writing.literal)
+    if (corpus->cutting.alphabet || !corpus->writing.usual_alphabet)
         return corpus->cutting.alphabet;
     return corpus->writing.kind == LETTERS_OF_NUCLEOTIDES ? (lower ? "acgt" : "ACGT")
            : corpus->writing.kind == LETTERS_OF_PROTEINS  ? (lower ? ALL_BUT_X_FOLDED : ALL_BUT_X)
@@ -126,9 +187,10 @@ static bool note_letter(Corpus *corpus, char letter) {
 }
 
 /* An alphabet of the user's other than the four bases tells cases, or T and U, apart. */
-static bool settle_nucleotides(Corpus *corpus, Span columns, const size_t *counts, size_t symbols) {
+static bool settle_nucleotides(Corpus *corpus, Span columns, const size_t *counts, size_t symbols,
+                               LetterRule rule) {
     const char *alphabet = letters_alphabet(corpus);
-    bool unify = !corpus->writing.literal && (!alphabet || is_four_bases(alphabet)), ok = true;
+    bool unify = rule != JUDGE_LITERALLY && (!alphabet || is_four_bases(alphabet)), ok = true;
     bool lower = alphabet ? is_lower(*alphabet) : corpus->cutting.lowercase;
     for (Symbol symbol = 0; ok && symbol < symbols; symbol++) {
         char letter = letter_of(&corpus->factors[0].vocabulary, symbol);
@@ -145,7 +207,7 @@ static bool settle_nucleotides(Corpus *corpus, Span columns, const size_t *count
     return ok;
 }
 
-bool letters_settle(Corpus *corpus, Span columns, bool literal) {
+bool letters_settle(Corpus *corpus, Span columns, LetterRule rule) {
     const Factor *factor = &corpus->factors[0];
     Writing *writing = &corpus->writing;
     Span tokens = corpus_tokens(corpus, columns);
@@ -154,10 +216,10 @@ bool letters_settle(Corpus *corpus, Span columns, bool literal) {
         return false;
     for (size_t token = tokens.begin; token < tokens.end; token++)
         counts[factor->symbols[token]]++;
-    writing->literal = literal;
-    writing->kind = corpus->characters ? judge_kind(corpus, columns, counts) : LETTERS_OF_TEXT;
+    if (corpus->characters)
+        judge_kind(corpus, columns, counts, rule);
     bool ok = writing->kind == LETTERS_OF_NUCLEOTIDES
-                  ? settle_nucleotides(corpus, columns, counts, symbols)
+                  ? settle_nucleotides(corpus, columns, counts, symbols, rule)
                   : list_scripts(&writing->scripts, &factor->vocabulary, counts);
     free(counts);
     return ok;

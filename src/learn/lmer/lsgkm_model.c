@@ -55,7 +55,8 @@ bool model_from_lsgkm(Model *model, Slice text, const char *name, Error *error) 
     model->view_count = 1;
     model->learner = LEARNER_LIBSVM;
     bool ok = lsgkm_read(text, name, &file, corpus, error) &&
-              ((letters_settle(corpus, (Span){0, file.count}, false) && set_options(model, &file) &&
+              ((letters_settle(corpus, (Span){0, file.count}, JUDGE_BY_CONTENT) &&
+                set_options(model, &file) &&
                 (file.regression || set_classes(&model->classes, file.labels)) &&
                 set_solution(&model->solution, &file)) ||
                FAIL_MEMORY(error));
