@@ -86,7 +86,7 @@ def test_a_small_set_goes_to_libsvm_itself(svm):
 
 
 @pytest.mark.parametrize("classes, options", [
-    (2, GKM), (3, GKM), (3, [*KMERS, "--learner=one-vs-rest"]), (3, [*GKM, "--regression"]),
+    (2, GKM), (3, [*GKM, "--learner=libsvm"]), (3, KMERS), (3, [*GKM, "--regression"]),
     (2, ["-k", "gapped-kmer", "-n2", "--mismatches=1"])])
 def test_the_table_scores_as_the_support_documents_do(svm, classes, options):
     svm("train", *options, "-c1", MATRIX, "-o", "model", stdin=labelled(40, 7, classes))
@@ -98,10 +98,31 @@ def test_the_table_scores_as_the_support_documents_do(svm, classes, options):
         assert found == approx(wanted, abs=1e-5)
 
 
+@pytest.mark.parametrize("options", [[], [*KMERS, "--engine=features"], [*KMERS, MATRIX]])
+def test_three_classes_are_explained_by_base(svm, options):
+    svm("train", *options, "-c1", "-o", "model", stdin=labelled(24, 7, 3, length=12))
+    svm.write("test.fa", fasta(["TTCCGGTACGATTACA", "ACG"]))
+    run = svm("explain", "--class=1", "model", "test.fa")
+    assert "test.fa:3: 1 of 2 documents, starting here, share no feature" in run.stderr
+    _, score, _, _, bias, _ = scores(svm, "model", "test.fa")
+    assert score != bias and sum(
+        float(line.split("\t")[4]) for line in run.stdout.splitlines()[1:]
+    ) == approx(score - bias, abs=1e-5)
+
+
+def test_features_and_the_matrix_find_the_same_support(svm):
+    svm.write("train.fa", labelled(40, 7, 3))
+    for engine in "features", "pairwise":
+        svm("train", *KMERS, f"--engine={engine}", "-c1", "-o", engine, "train.fa")
+    assert scores(svm, "features", "train.fa", means=TABLE) == approx(
+        scores(svm, "pairwise", "train.fa"), abs=1e-3)
+
+
 @pytest.mark.parametrize("letters, case, means", [
-    ("ACGT", [], TABLE), ("ACGT", ["--lowercase"], TABLE), ("ACGTN", [], "support documents")])
+    ("ACG", [], TABLE), ("ACG", ["--lowercase"], TABLE), ("ACGN", [], "support documents")])
 def test_n_matches_n_where_there_is_no_alphabet(svm, letters, case, means):
     lines = "".join(f"{label}\t{each}\n" for label, each in zip(*sites(30, 9, letters=letters)))
+    lines = lines.replace("T", "A")  # With all four bases, there would be one.
     svm("train", *KMERS, *case, "--split=chars", "-c1", "-o", "model", stdin=lines)
     svm.write("test.txt", "GATTACAGG\nNNNNNNNNGATTACA\nCCGGTACTT\nACNNGTACNNGT\n")
     assert scores(svm, "model", "test.txt", means=means) == approx(

@@ -14,8 +14,7 @@ enum { LEAST_SCRATCH_BYTES = 4 << 20 };
 
 #define BY_BASE_MODEL                                                                              \
     "train on DNA with -k gkm or -k gapped-kmer alone, at an order up to 12 and up to 6 "          \
-    "mismatches, "                                                                                 \
-    "and for over two classes with --learner=one-vs-rest --engine=pairwise"
+    "mismatches, with no --bayes, and for over two classes with --learner=one-vs-rest"
 
 typedef struct {
     Explaining *run;

@@ -62,6 +62,9 @@ static bool is_label(void *context, Slice text) {
 
 static bool take_next(void *context, const Prediction *prediction, Error *error) {
     Applying *run = context;
+    const Corpus *corpus = run->model.corpora.items[0];
+    if (prediction->blind && corpus_length(corpus, prediction->document))
+        occurrences_add(&run->blind, corpus, prediction->document, "");
     run->row++;
     return run->take(run->context, prediction, error) &&
            stream_drain_if_full(&run->outputs.streams[OUTPUT_MAIN], &run->lines, error);
@@ -86,8 +89,15 @@ bool applying_feed(Applying *run, PredictionTaker *take, void *context, Error *e
 }
 
 bool applying_finish(Applying *run, Error *error) {
-    return stream_drain(&run->outputs.streams[OUTPUT_MAIN], &run->lines, error) &&
-           outputs_publish(&run->outputs, error);
+    if (!stream_drain(&run->outputs.streams[OUTPUT_MAIN], &run->lines, error) ||
+        !outputs_publish(&run->outputs, error))
+        return false;
+    if (run->blind.count)
+        report(&run->reporter, REPORT_WARNING,
+               "%s: %zu of %zu documents, starting here, share no feature with the model, and get "
+               "the answer of an empty one; check their length, case and language",
+               run->blind.place, run->blind.count, run->row);
+    return true;
 }
 
 void applying_release(Applying *run) {

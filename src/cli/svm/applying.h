@@ -5,7 +5,7 @@
 
 #include "cli/process/console.h"
 #include "cli/process/outputs.h"
-#include "learn/predictor.h"
+#include "cli/svm/assessment.h"
 
 /* Start with a zeroed one, and release it even after a failure. */
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     Predictor *predictor;
     PredictionTaker *take;
     void *context;
+    Occurrences blind;
     size_t row;   /* of the document that is being taken, from 1 */
     Buffer lines; /* for the main output, which gets them at the latest after each batch */
 } Applying;
@@ -29,7 +30,8 @@ MUST_CHECK bool applying_open(Applying *run, Error *error);
 /* Has `take` hear the prediction for each document of INPUT. */
 MUST_CHECK bool applying_feed(Applying *run, PredictionTaker *take, void *context, Error *error);
 
-/* Writes what is left of the lines, and publishes the outputs. */
+/* Writes what is left of the lines, publishes the outputs, and warns of documents that the model
+ * could not see. */
 MUST_CHECK bool applying_finish(Applying *run, Error *error);
 void applying_release(Applying *run);
 

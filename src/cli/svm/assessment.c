@@ -17,8 +17,8 @@ bool assessment_start(Assessment *assessment, const Model *model, bool confusion
            FAIL_MEMORY(error);
 }
 
-static void note(Occurrences *occurrences, const Corpus *corpus, size_t document,
-                 const char *label) {
+void occurrences_add(Occurrences *occurrences, const Corpus *corpus, size_t document,
+                     const char *label) {
     if (occurrences->count++)
         return;
     snprintf(occurrences->place, sizeof occurrences->place, "%s:%zu",
@@ -31,8 +31,6 @@ bool assessment_add(Assessment *assessment, const Prediction *prediction, Error 
     const ClassSet *classes = &assessment->model->classes;
     size_t document = prediction->document;
     assessment->count++;
-    if (prediction->blind && corpus_length(corpus, document))
-        note(&assessment->blind, corpus, document, "");
     if (corpus->documents[document].label == NO_SYMBOL)
         return true;
     const char *label = vocabulary_text(&corpus->labels, corpus->documents[document].label);
@@ -46,7 +44,7 @@ bool assessment_add(Assessment *assessment, const Prediction *prediction, Error 
     assessment->last_number = number;
     assessment->labelled++;
     if (!known)
-        note(&assessment->unseen, corpus, document, label);
+        occurrences_add(&assessment->unseen, corpus, document, label);
     if (classes->names.count)
         actual = known || !classes->against_rest ? actual : 0;
     else if (!known && !assessment->trusts_labels)
@@ -72,13 +70,8 @@ static bool assessment_has_scores(const Assessment *assessment) {
 }
 
 static void warn(const Assessment *assessment, const Reporter *reporter) {
-    const Occurrences *blind = &assessment->blind, *unseen = &assessment->unseen;
+    const Occurrences *unseen = &assessment->unseen;
     size_t labelled = assessment->tally.count;
-    if (blind->count)
-        report(reporter, REPORT_WARNING,
-               "%s: %zu of %zu documents, starting here, share no feature with the model, and get "
-               "the answer of an empty one; check their length, case and language",
-               blind->place, blind->count, assessment->count);
     if (assessment->labelled && !assessment_has_scores(assessment)) {
         if (assessment->steps + 1 < assessment->labelled || assessment->labelled == 1)
             report(reporter, REPORT_WARNING,

@@ -13,13 +13,16 @@ typedef struct {
     char place[PATH_MAX], label[64];
 } Occurrences;
 
+void occurrences_add(Occurrences *occurrences, const Corpus *corpus, size_t document,
+                     const char *label);
+
 typedef struct {
     const Model *model;
     bool trusts_labels; /* an option says where they are; for the caller to set */
     size_t count, labelled;
     Tally tally;
     size_t *confusions; /* NULL, or [true class, and then any other label][predicted] */
-    Occurrences blind, unseen;
+    Occurrences unseen;
     size_t steps; /* labels that are the number after the one before */
     size_t last_number;
 } Assessment;

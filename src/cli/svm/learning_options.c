@@ -103,20 +103,29 @@ static bool list_tunings(Entrant *entrant, bool may_blend, const Arguments *argu
     return entrant->tunings;
 }
 
-static LearnerKind learner_for(const Views *views, const Arguments *arguments, size_t place) {
-    bool dna = !given(arguments, OPT_BAYES);
+static bool are_nucleotides(const Views *views) {
+    bool all = true;
+    for (size_t v = 0; v < views->count; v++)
+        all &= views->items[v].corpus->writing.kind == LETTERS_OF_NUCLEOTIDES;
+    return all;
+}
+
+/* LIBSVM's vote among three classes or more could not be explained. */
+static LearnerKind learner_for(const Views *views, size_t classes, const Arguments *arguments,
+                               size_t place) {
     if (given(arguments, OPT_LEARNER))
         return strcmp(arguments->values[OPT_LEARNER].items[place], "libsvm") == 0
                    ? LEARNER_LIBSVM
                    : LEARNER_ONE_VS_REST;
-    for (size_t v = 0; v < views->count; v++)
-        dna &= views->items[v].corpus->writing.kind == LETTERS_OF_NUCLEOTIDES;
-    return dna ? LEARNER_LIBSVM : LEARNER_ONE_VS_REST;
+    return are_nucleotides(views) && classes <= 2 && !given(arguments, OPT_BAYES)
+               ? LEARNER_LIBSVM
+               : LEARNER_ONE_VS_REST;
 }
 
 bool list_entrants(Search *search, const Candidates *candidates, const Arguments *arguments,
                    Error *error) {
     size_t each = larger(arguments->values[OPT_LEARNER].count, 1);
+    size_t classes = search->problem.targets->classes.names.count;
     bool usual = leaves_choice(arguments);
     search->entrant_count = candidates->count * each;
     search->entrants = pool_allocate(arguments->pool, search->entrant_count, sizeof(Entrant));
@@ -128,10 +137,11 @@ bool list_entrants(Search *search, const Candidates *candidates, const Arguments
         search->entrants[i] = (Entrant){views,
                                         candidate->view_kinds,
                                         candidate->spelling,
-                                        learner_for(views, arguments, i % each),
+                                        learner_for(views, classes, arguments, i % each),
                                         .optional = usual,
                                         .optional_blends = !given(arguments, OPT_BAYES)};
-        if (!list_tunings(&search->entrants[i], usual && !given(arguments, OPT_REGRESSION),
+        /* A blend could not be explained by base. */
+        if (!list_tunings(&search->entrants[i], usual && classes && !are_nucleotides(views),
                           arguments))
             return FAIL_MEMORY(error);
     }

@@ -6,6 +6,7 @@
 #include "gram/plan/budget.h"
 #include "learn/descent/bayes.h"
 #include "learn/descent/descent.h"
+#include "learn/lmer/lmer_view.h"
 
 #include <stdlib.h>
 
@@ -269,6 +270,10 @@ static bool run_trials(void *state, const Trial *trials, size_t count, Error *er
         return false;
     if (trials->held_out != NO_FOLD)
         return blend_folds(run, trials, count) || FAIL_MEMORY(error);
+    /* DNA is explained by base, from its support documents, whichever route found them. */
+    if (trials->tuning.bayes == 0 &&
+        lmer_view_make(&(LmerView){0}, problem->job.views, problem->job.columns))
+        return true;
     if (!make_weights(run, trials, trials->solution, &problem->job))
         return FAIL_MEMORY(error);
     trials->solution->support_count = 0;
