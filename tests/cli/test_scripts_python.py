@@ -224,6 +224,15 @@ def test_a_search_finds_the_order_that_tells_the_classes_apart():
     assert search.cv_results_["mean_test_score"].tolist() == [0.5, 1]
 
 
+@pytest.mark.parametrize("limit, threads, wanted", [
+    ("3", None, ["--threads=3"]), ("3", 2, ["--threads=2"]), ("4,2", None, [])])
+def test_joblibs_limit_is_the_default_of_threads(seqgram, monkeypatch, limit, threads, wanted):
+    monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, f'echo "$@" > {seqgram.folder}/said')))
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    gram(NEW, threads=threads)
+    assert re.findall(r"--threads=\S+", (seqgram.folder / "said").read_text()) == wanted
+
+
 def test_fit_transform_is_one_square_job(seqgram, monkeypatch):
     monkeypatch.setenv("SEQGRAM", str(wrapper(seqgram, 'case "$*" in *--train*) exit 1; esac')))
     with pytest.raises(NotFittedError):

@@ -4,6 +4,7 @@ A test holds these fields to `--list-options`. None leaves an option's default.
 """
 
 import os
+import re
 from dataclasses import dataclass, fields
 from typing import Any, Collection, Iterable, Iterator, Mapping, Optional, Sequence, Union
 
@@ -119,10 +120,18 @@ def stop_words_argument(words: Any, kept: Mapping[str, bytes]) -> Iterator[Argum
         yield Piped(option, "stop_words", "\n".join(words).encode())
 
 
+def thread_limit() -> Optional[str]:
+    """This is how joblib shares the CPUs among scikit-learn's `n_jobs`."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return limit if re.fullmatch("[1-9][0-9]{0,2}", limit) else None
+
+
 def arguments_for(options: object, keywords: Iterable[str],
                   kept: Mapping[str, bytes]) -> Iterator[Argument]:
     for keyword in keywords:
         value = getattr(options, keyword)
+        if value is None and keyword == "threads":
+            value = thread_limit()
         if value is None or value is False and keyword in SWITCHES:
             continue
         option = f"--{option_for(keyword)}"
