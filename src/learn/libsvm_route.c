@@ -15,8 +15,11 @@
 
 #define TOLERANCE 1e-3
 #define TUBE_WIDTH 0.1
+
+/* In solving, for an entry and for a pair of classes; in a fold, for a coefficient and a row. */
 #define ENTRY_SECONDS 1.5e-8
 #define PAIR_SECONDS 4e-6
+#define SCORING_SECONDS 1e-9
 
 /* LIBSVM finds a precomputed value by its position, and never reads a node's index. Where that is
  * padded to the size of a value, a second row lies in the first one's indexes. */
@@ -61,8 +64,8 @@ static bool estimate(const LearningProblem *problem, const Tuning *tunings, size
     double kept = targets->count > targets->training ? 1 : 1 - held / documents;
     double layers = (double)margin_count(targets->classes.names.count);
     estimate->learning = ENTRY_SECONDS * documents * documents + PAIR_SECONDS * pair_count(targets);
-    estimate->validating =
-        (double)count * (estimate->learning * kept * kept + 1e-9 * held * documents * layers);
+    estimate->validating = (double)count * (estimate->learning * kept * kept +
+                                            SCORING_SECONDS * held * documents * layers);
     return training_matrix_estimate(problem, matrix_bytes(targets), solving_bytes(targets),
                                     estimate, error);
 }

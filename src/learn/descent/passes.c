@@ -15,7 +15,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-enum { LEAST_PASS_LIMIT = 1000, VISIT_VALUES = 30, FETCHED_VALUES = 512 };
+enum { LEAST_PASS_LIMIT = 1000, MOST_PASS_LIMIT = 100000, VISIT_VALUES = 30, FETCHED_VALUES = 512 };
 
 #define BIAS_SHARE 0.05
 
@@ -29,6 +29,9 @@ static const Effort efforts[] = {[false] = {0.03, 1e7}, [true] = {0.1, 2e6}}; /*
 
 #define FINE_TOLERANCE 1e-5
 #define PATIENT_VALUES 1e9
+
+/* Of a typical normalised kernel, whose diagonal is 1. It sets how many passes are expected. */
+#define LEAST_CURVATURE 0.25
 
 typedef float Quad __attribute__((vector_size(4 * sizeof(float))));
 typedef int32_t QuadMask __attribute__((vector_size(4 * sizeof(float))));
@@ -56,7 +59,7 @@ double pass_values(const LearningProblem *problem, double values) {
 }
 
 double expected_passes(double cost, bool for_fold, double values) {
-    double ridge = 0.5 / cost, slowness = (1 + ridge) / (0.25 + ridge);
+    double ridge = 0.5 / cost, slowness = (1 + ridge) / (LEAST_CURVATURE + ridge);
     return fmax(slowness * -log(efforts[for_fold].tolerance),
                 fmin(slowness * -log(FINE_TOLERANCE), efforts[for_fold].spare_values / values));
 }
@@ -205,7 +208,7 @@ static void converge(Group *group, size_t documents) {
         seconds += group->machines[l].seconds;
     }
     double pass_seconds = seconds / expected_passes(cost, for_fold, values);
-    size_t limit = (size_t)fmax(LEAST_PASS_LIMIT, fmin(PATIENT_VALUES / values, 1e5));
+    size_t limit = (size_t)fmax(LEAST_PASS_LIMIT, fmin(PATIENT_VALUES / values, MOST_PASS_LIMIT));
     uint64_t seed = 0;
     for (size_t pass = 1; pass <= limit; pass++) {
         bool spent = (double)pass * values >= effort.spare_values;

@@ -14,8 +14,15 @@
 
 enum { MOST_PRODUCTS = 100000, SHRINKING_PASSES = 4 };
 
+/* The products that solving takes at C = 1, and how they grow with a cost above the least. */
+#define BASE_PRODUCTS 10
+#define PRODUCTS_PER_ROOT 0.45
+#define COST_EXPONENT 0.25
+#define LEAST_TELLING_COST 0.1
+
 double dual_products(size_t sequences, double cost) {
-    return (10 + 0.45 * sqrt((double)sequences)) * pow(fmax(cost, 0.1), 0.25);
+    return (BASE_PRODUCTS + PRODUCTS_PER_ROOT * sqrt((double)sequences)) *
+           pow(fmax(cost, LEAST_TELLING_COST), COST_EXPONENT);
 }
 
 double dual_bytes(size_t sequences) {
