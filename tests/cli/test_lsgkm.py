@@ -201,6 +201,7 @@ def test_what_cannot_be_explained_by_base_is_refused(svm):
 
 @pytest.mark.parametrize("command, name, warned", [
     ("explain", "x.npz", True), ("explain", "x.png", True), ("predict", "x.npy", True),
+    ("explain", "x.csv", True), ("explain", "x.tsv", False),
     ("explain", "x.npy", False), ("explain", "x.html", False), ("predict", "x.csv", False)])
 def test_a_name_that_promises_another_format(svm, command, name, warned):
     assert ("promises" in svm(command, "-o", name, "model", "x.fa").stderr) == warned

@@ -100,10 +100,14 @@ static void warn_of_promise(const Request *request, const Reporter *reporter) {
     const NamedFormat *promised = format_for_path(path), *written = request->output.format;
     Purpose purpose = request->arguments->program->purpose;
     bool matrix = purpose == PURPOSE_MATRIX, table = !matrix || request->output.explain_row != 0;
-    bool broken = matrix ? promised != output_formats && (table || promised != written) &&
-                               !(promised->format->labelled && written->format->labelled)
-                         : !promised->format->text &&
-                               (purpose != PURPOSE_EXPLAIN || strcmp(promised->name, "npy") != 0);
+    bool named = promised != output_formats, broken = named;
+    if (matrix)
+        broken = named && (table || promised != written) &&
+                 !(promised->format->labelled && written->format->labelled);
+    else if (purpose == PURPOSE_EXPLAIN)
+        broken = named && strcmp(promised->name, "npy") != 0;
+    else if (purpose != PURPOSE_WEIGHTS) /* one column of answers may pass for CSV */
+        broken = !promised->format->text;
     if (broken || (dot && slice_among(slice_from(name, (size_t)(dot - path) + 1), foreign)))
         report(reporter, REPORT_WARNING,
                "%s: the name promises another format, but what is written is %s; rename it%s", path,
