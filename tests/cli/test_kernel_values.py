@@ -253,3 +253,12 @@ def test_a_long_row_fits_a_budget_too_small_for_its_paths(seqgram):
     assert "(matches): chosen" in run.stderr
     # Each of 4 triples lies in any 3 of the 100 repeats, which may coincide.
     assert run.stdout == f"{4 * comb(102, 3)}\t0\n"
+
+
+def test_a_sum_over_many_words_does_not_drift(seqgram):
+    """After a frequent word, the rare ones all round the same way. An error that grew in step with
+    them would pass the bound at two million, so a tenth as many get a twentieth of it."""
+    line = "a " * 190000 + " ".join(map(str, range(200000))) + "\n"
+    matrix = seqgram.matrix(*WORDS, "-n1", "--order-weights=0.3", "--engine=pairwise", "-p17",
+                            stdin=2 * line)
+    assert list(matrix[0]) == approx(2 * [0.3 * (190000**2 + 200000)], rel=5e-12)

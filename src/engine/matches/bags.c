@@ -1,11 +1,16 @@
 /* Order 1 is a product of bags of words. A few columns are indexed by word, and each row's words
  * add their lists into its own stretch of the tile. Nothing is held between tiles. */
 #include "base/memory.h"
+#include "base/sum.h"
 #include "engine/statistics.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { CHUNK_WORDS = 1 << 13, LIKELY_TILE_COLUMNS = 512 };
+
+/* One running sum of a million words would drift past the error bound. */
+enum { SUBTOTAL_WORDS = 1 << 13 };
 
 /* In cycles: for a word that two documents share, a token that is indexed or that is looked up, and
  * each symbol of the vocabulary in each tile. */
@@ -29,9 +34,12 @@ typedef struct {
     Run *runs;
     BagItem *bag;
     uint32_t *places;
+    double *subtotals; /* by column */
 } BagIndex;
 
-static BagIndex lay_out(const Term *term, size_t longest, Arena *arena) {
+static BagIndex lay_out(const Problem *problem, Span columns, Arena *arena) {
+    const Term *term = problem->term;
+    size_t longest = larger(problem->longest, corpus_longest(term->corpus, columns));
     size_t symbols = term->factors[0]->vocabulary.count, bag = smaller(symbols, longest);
     size_t capacity = larger(CHUNK_WORDS, bag);
     return (BagIndex){
@@ -42,6 +50,7 @@ static BagIndex lay_out(const Term *term, size_t longest, Arena *arena) {
         .runs = TAKE_ZEROED(arena, Run, symbols),
         .bag = TAKE(arena, BagItem, bag),
         .places = TAKE_ZEROED(arena, uint32_t, symbols),
+        .subtotals = TAKE(arena, double, bag > SUBTOTAL_WORDS ? span_size(columns) : 0),
     };
 }
 
@@ -76,8 +85,8 @@ static double word_weight(const Term *term, BagItem word) {
     return term_level(term, 1) * term_symbol_weight(term, 0, word.symbol) * word.all;
 }
 
-static void add_row(const Term *term, const BagIndex *index, size_t row, double *out) {
-    for (size_t i = 0, size = gather(term, index, row); i < size; i++) {
+static void add_words(const Term *term, const BagIndex *index, Span words, double *out) {
+    for (size_t i = words.begin; i < words.end; i++) {
         Run run = index->runs[index->bag[i].symbol];
         double weight = word_weight(term, index->bag[i]);
         for (const BagEntry *at = index->entries + run.first; at < index->entries + run.end; at++)
@@ -85,15 +94,27 @@ static void add_row(const Term *term, const BagIndex *index, size_t row, double 
     }
 }
 
+static void add_row(const Term *term, const BagIndex *index, size_t row, size_t columns,
+                    double *out) {
+    size_t size = gather(term, index, row);
+    add_words(term, index, (Span){0, smaller(size, SUBTOTAL_WORDS)}, out);
+    for (size_t first = SUBTOTAL_WORDS; first < size; first += SUBTOTAL_WORDS) {
+        memset(index->subtotals, 0, columns * sizeof *index->subtotals);
+        add_words(term, index, (Span){first, smaller(first + SUBTOTAL_WORDS, size)},
+                  index->subtotals);
+        for (size_t column = 0; column < columns; column++)
+            out[column] += index->subtotals[column];
+    }
+}
+
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     (void)shared;
     const Term *term = problem->term;
-    size_t longest = larger(problem->longest, corpus_longest(term->corpus, tile.columns));
-    BagIndex index = lay_out(term, longest, &arena);
+    BagIndex index = lay_out(problem, tile.columns, &arena);
     for (size_t first = tile.columns.begin, end; first < tile.columns.end; first = end) {
         end = index_columns(term, &index, (Span){first, tile.columns.end});
         for (size_t r = 0; r < span_size(tile.rows); r++)
-            add_row(term, &index, tile.rows.begin + r,
+            add_row(term, &index, tile.rows.begin + r, end - first,
                     tile.values + r * tile.stride + (first - tile.columns.begin));
         runs_clear(index.runs, index.symbols, index.count);
     }
@@ -102,10 +123,13 @@ static void add_tile(const Problem *problem, const void *shared, Tile tile, Aren
 static bool add_selves(const Problem *problem, const void *shared, Span documents, double *selves,
                        Arena arena) {
     (void)shared;
-    BagIndex index = lay_out(problem->term, problem->longest, &arena);
-    for (size_t document = documents.begin; document < documents.end; document++, selves++)
+    BagIndex index = lay_out(problem, (Span){0, 0}, &arena);
+    for (size_t document = documents.begin; document < documents.end; document++, selves++) {
+        double lost = 0;
         for (size_t i = 0, size = gather(problem->term, &index, document); i < size; i++)
-            *selves += word_weight(problem->term, index.bag[i]) * index.bag[i].all;
+            *selves = sum_carefully(
+                *selves, word_weight(problem->term, index.bag[i]) * index.bag[i].all, &lost);
+    }
     return true;
 }
 
@@ -116,8 +140,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     if (!count_load(problem, IN_DOCUMENTS, &load))
         return FAIL_MEMORY(error);
     Arena counter = {0};
-    lay_out(term, larger(problem->longest, corpus_longest(term->corpus, problem->columns)),
-            &counter);
+    lay_out(problem, problem->columns, &counter);
     double bands = problem_bands(problem, MAX_TILE_ROWS);
     double across = ceil((double)span_size(problem->columns) / LIKELY_TILE_COLUMNS);
     double chunks = fmax(across, load.column_tokens / CHUNK_WORDS);
