@@ -41,9 +41,9 @@ static bool add_squares(void *context, const SiblingSet *siblings) {
 
 /* A document of n tokens has n - m + 1 subsequences of length m without gaps, so its features have
  * a norm of at least the root of that. Those with G gaps or more have one of at most n times the
- * sum over g >= G of C(g + m - 2, g) lambda^g, times the heaviest symbol's weight to the m/2. G is
- * chosen so that they are under this share of a self-kernel, whose time is then linear without
- * them. */
+ * sum over g >= G of C(g + m - 2, g) lambda^g, times the heaviest symbol's weight to the m/2, for
+ * each strand. A self-kernel loses at most twice the ratio of these norms without them, and a sum
+ * of lambda^G or less holds no others. G is chosen to keep the loss under this share. */
 #define LOST_SHARE 1e-13
 
 Term index_own_term(const Problem *problem) {
@@ -57,7 +57,8 @@ Term index_own_term(const Problem *problem) {
         for (size_t symbol = 0; symbol < term.factors[d]->vocabulary.count; symbol++)
             heaviest = fmax(heaviest, term_symbol_weight(&term, d, (Symbol)symbol));
     double allowed =
-        LOST_SHARE / (2 * sqrt((double)problem->longest * order) * pow(heaviest, order / 2));
+        LOST_SHARE / (2 * (double)term_strands(&term) * sqrt((double)problem->longest * order) *
+                      pow(heaviest, order / 2));
     double addend = 1;
     for (size_t gaps = 0; gaps < problem->longest && term.negligible == 0; gaps++) {
         double ratio = term.lambda * ((double)gaps + order - 1) / ((double)gaps + 1);
