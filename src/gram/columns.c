@@ -27,6 +27,8 @@ bool columns_new(const GramJob *job, Columns **result, Error *error) {
         return FAIL_MEMORY(error);
     columns->job = *job;
     columns->job.batches = larger(job->batches, 1);
+    for (size_t v = 0; v < job->views->count; v++)
+        columns->blank |= !job->frequencies && weighs_ngrams(&job->views->items[v]);
     columns->norm_count = views_norm_count(job->views);
     columns->vector = vector_kernels(job->isa);
     if (columns->vector
@@ -55,26 +57,24 @@ static void forget_kernel(Columns *columns) {
     columns->scales = NULL;
 }
 
-static bool count_view(Columns *columns, size_t v, bool blank, size_t memory, double *bytes,
-                       Error *error) {
+static bool count_view(Columns *columns, size_t v, size_t memory, double *bytes, Error *error) {
     const View *view = &columns->job.views->items[v];
     Frequencies *counted = &columns->counted[v];
     frequencies_free(counted);
-    if (!blank || !weighs_ngrams(view))
+    if (!columns->blank || !weighs_ngrams(view))
         return frequencies_count(counted, view, columns->job.columns, memory, bytes, error);
     counted->ngrams.documents = span_size(columns->job.columns);
     return ngram_table_weigh(&counted->ngrams) || FAIL_MEMORY(error);
 }
 
-bool columns_count(Columns *columns, bool blank, Error *error) {
+/* Gives the job its frequencies, unless they are beyond the budget, as any plan will then be. */
+static bool count_views(Columns *columns, Error *error) {
     GramJob *job = &columns->job;
     size_t room = job->memory - smaller(job->memory, budget_fixed_bytes(job)), peak = 0, held = 0;
-    job->frequencies = columns->blank ? NULL : job->frequencies;
-    columns->blank = blank;
     for (size_t v = 0; v < job->views->count; v++) {
         double bytes = 0;
         if (!job->frequencies && (job->views->items[v].weight > 0 || job->views->count == 1) &&
-            !count_view(columns, v, blank, room - smaller(room, held), &bytes, error))
+            !count_view(columns, v, room - smaller(room, held), &bytes, error))
             return false;
         peak = larger(peak, held + (size_t)bytes);
         held = peak > room ? held + (size_t)bytes
@@ -87,9 +87,18 @@ bool columns_count(Columns *columns, bool blank, Error *error) {
     return true;
 }
 
-bool columns_refresh(Columns *columns, bool blank, Error *error) {
+bool columns_count_ngrams(Columns *columns, Error *error) {
+    if (columns->blank) {
+        columns_make_room(columns, INFINITY, 0);
+        columns->job.frequencies = NULL;
+        columns->blank = false;
+    }
+    return count_views(columns, error);
+}
+
+bool columns_refresh(Columns *columns, Error *error) {
     Kernel kernel = {0};
-    if (!columns_count(columns, blank, error))
+    if (!count_views(columns, error))
         return false;
     if (!kernel_lower(columns->job.views, columns->job.frequencies, &kernel, error)) {
         kernel_free(&kernel);

@@ -174,7 +174,7 @@ static bool collect(const Gram *gram, const size_t documents[2], size_t top,
 bool explain_entry(Columns *columns, size_t row, size_t column, size_t top,
                    Explanation *explanation, Error *error) {
     /* TF-IDF is fitted on all the columns, though only one is computed. */
-    if (!columns_count(columns, false, error))
+    if (!columns_count_ngrams(columns, error))
         return false;
     GramJob job = columns->job;
     /* Frequencies that were beyond the budget still count against it, so that the plan refuses. */

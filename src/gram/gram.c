@@ -101,11 +101,10 @@ bool gram_prepare(Gram *gram, Error *error) {
     const Plan *plan = &gram->plans.entries;
     if (!open_entries(gram, error))
         return false;
-    if (blank_table_failed(gram->columns)) {
-        columns_make_room(gram->columns, INFINITY, 0);
-        if (!plan_batch(gram, plan->rows, &(Reporter){0}, error) || !open_entries(gram, error))
-            return false;
-    }
+    if (blank_table_failed(gram->columns) &&
+        !(columns_count_ngrams(gram->columns, error) &&
+          plan_batch(gram, plan->rows, &(Reporter){0}, error) && open_entries(gram, error)))
+        return false;
     if (gram->plans.joint && !find_selves(gram, error))
         return false;
     gram->scratch = arenas_open(plan->tiling.threads, plan->tiling.scratch_bytes);

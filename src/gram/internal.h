@@ -15,7 +15,7 @@ struct Columns {
     bool fitted;
     Frequencies counted[MAX_VIEWS]; /* which become the job's, if it brought none */
     size_t frequency_bytes;         /* that they take, or would if the budget held them */
-    bool blank;                     /* their tables of n-grams are, so they serve one batch */
+    bool blank;                     /* their tables of n-grams are, until a plan needs more */
 
     /* A batch with a longer document than any before may lower the kernel otherwise, and these
      * then start anew. */
@@ -25,11 +25,11 @@ struct Columns {
     double *scales; /* [part][column], like those of the rows; NULL until a batch needs them */
 };
 
-/* Gives the job its frequencies, unless they are beyond the budget, as any plan will then be. */
-MUST_CHECK bool columns_count(Columns *columns, bool blank, Error *error);
+/* Gives the job its frequencies in full, unless they are beyond the budget. */
+MUST_CHECK bool columns_count_ngrams(Columns *columns, Error *error);
 
 /* Lowers the kernel for the corpus as it is now. */
-MUST_CHECK bool columns_refresh(Columns *columns, bool blank, Error *error);
+MUST_CHECK bool columns_refresh(Columns *columns, Error *error);
 MUST_CHECK bool columns_find_norms(Columns *columns, const Plan *plan, const OpenTerm *opened,
                                    Error *error);
 

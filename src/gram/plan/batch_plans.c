@@ -95,18 +95,18 @@ static bool find_least_budget(BatchPlans *trial, Columns *columns, Span rows, bo
 }
 
 /* Only an index of the whole square that also gives the self-kernels can do with a blank table. */
-static bool needs_frequencies(const BatchPlans *plans) {
+static bool needs_counting(const BatchPlans *plans, const Columns *columns) {
     const Plan *plan = &plans->entries;
     bool needs = !fits(plans);
-    for (size_t t = 0; !needs && t < plan->term_count; t++)
-        needs = plan->kernel->terms[t].ngram_table && !plan->terms[t].joint_selves;
-    return needs;
+    for (size_t t = 0; !needs && t < columns->kernel.term_count; t++)
+        needs = columns->kernel.terms[t].ngram_table &&
+                !(t < plan->term_count && plan->terms[t].joint_selves);
+    return needs && columns->blank;
 }
 
-static bool try_job(BatchPlans *plans, Columns *columns, Span rows, bool with_norms, bool blank,
-                    Error *error) {
+static bool try_job(BatchPlans *plans, Columns *columns, Span rows, bool with_norms, Error *error) {
     size_t memory = columns->job.memory;
-    if (!columns_refresh(columns, blank, error))
+    if (!columns_refresh(columns, error))
         return false;
     for (size_t t = 0; t < columns->kernel.term_count; t++)
         columns->statistics[t].memory = memory - smaller(memory, fixed_bytes(columns, rows));
@@ -116,13 +116,10 @@ static bool try_job(BatchPlans *plans, Columns *columns, Span rows, bool with_no
 bool batch_plans_make(BatchPlans *plans, Columns *columns, Span rows, bool with_norms,
                       Error *error) {
     const GramJob *job = &columns->job;
-    bool blank = false;
-    for (size_t v = 0; v < job->views->count; v++)
-        blank |= weighs_ngrams(&job->views->items[v]);
-    blank &= !job->frequencies && job->batches == 1 && span_equal(rows, job->columns);
-    if (!try_job(plans, columns, rows, with_norms, blank, error) ||
-        (blank && needs_frequencies(plans) &&
-         !try_job(plans, columns, rows, with_norms, false, error)))
+    if (!try_job(plans, columns, rows, with_norms, error))
+        return false;
+    if (needs_counting(plans, columns) &&
+        !(columns_count_ngrams(columns, error) && try_job(plans, columns, rows, with_norms, error)))
         return false;
     if (fits(plans))
         return true;
