@@ -1,6 +1,5 @@
 #include "cli/process/outputs.h"
 
-#include "base/slice.h"
 #include "cli/process/paths.h"
 #include "cli/process/process.h"
 
@@ -91,12 +90,10 @@ static bool spare_terminal(const Stream *stream, const Request *request, Error *
 /* Programs that go by the name would fail on the file, or misread it. */
 static void warn_of_promise(const Request *request, const Reporter *reporter) {
     static const char *const foreign[] = {
-        "npz",   "parquet", "feather", "arrow", "h5",   "hdf5", "pkl", "pickle", "rds",
-        "rdata", "mtx",     "json",    "xls",   "xlsx", "ods",  "pdf", "svg",    "jpg",
-        "jpeg",  "gif",     "zip",     "bz2",   "xz",   "zst",  NULL};
+        ".npz",   ".parquet", ".feather", ".arrow", ".h5",   ".hdf5", ".pkl", ".pickle", ".rds",
+        ".rdata", ".mtx",     ".json",    ".xls",   ".xlsx", ".ods",  ".pdf", ".svg",    ".jpg",
+        ".jpeg",  ".gif",     ".zip",     ".bz2",   ".xz",   ".zst",  NULL};
     const char *path = request->output.paths[OUTPUT_MAIN];
-    Slice name = {path, strlen(path) - (is_gzip_path(path) ? strlen(".gz") : 0)};
-    const char *dot = slice_last(name, '.');
     const NamedFormat *promised = format_for_path(path), *written = request->output.format;
     Purpose purpose = request->arguments->program->purpose;
     bool matrix = purpose == PURPOSE_MATRIX, table = !matrix || request->output.explain_row != 0;
@@ -108,7 +105,9 @@ static void warn_of_promise(const Request *request, const Reporter *reporter) {
         broken = named && strcmp(promised->name, "npy") != 0;
     else if (purpose != PURPOSE_WEIGHTS) /* one column of answers may pass for CSV */
         broken = !promised->format->text;
-    if (broken || (dot && slice_among(slice_from(name, (size_t)(dot - path) + 1), foreign)))
+    for (const char *const *extension = foreign; *extension; extension++)
+        broken |= has_extension(path, *extension);
+    if (broken)
         report(reporter, REPORT_WARNING,
                "%s: the name promises another format, but what is written is %s; rename it%s", path,
                table ? "a table" : written->name,
