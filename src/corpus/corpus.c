@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool corpus_add_token(Corpus *corpus, const Symbol *factor_symbols) {
     for (size_t d = 0; d < corpus->factor_count; d++) {
@@ -36,28 +35,6 @@ bool corpus_end_document(Corpus *corpus, Document document) {
     document.sentences = (Span){previous.sentences.end, corpus->sentence_count};
     corpus->documents[corpus->document_count++] = document;
     return true;
-}
-
-static bool add_spelling(Vocabulary *vocabulary, const char *text, Symbol *symbol) {
-    return vocabulary_add(vocabulary, text, strlen(text), symbol);
-}
-
-bool corpus_add_document(Corpus *corpus, const char *const *spellings, size_t length,
-                         const char *label) {
-    for (size_t token = 0; token < length; token++) {
-        Symbol symbols[MAX_FACTORS];
-        for (size_t d = 0; d < corpus->factor_count; d++)
-            if (!add_spelling(&corpus->factors[d].vocabulary, *spellings++, &symbols[d]))
-                return false;
-        if (!corpus_add_token(corpus, symbols))
-            return false;
-    }
-    Document document = {.source = NO_SYMBOL,
-                         .label = NO_SYMBOL,
-                         .id = NO_SYMBOL,
-                         .line = corpus->document_count + 1};
-    return (!label || add_spelling(&corpus->labels, label, &document.label)) &&
-           corpus_end_document(corpus, document);
 }
 
 CorpusMark corpus_mark(const Corpus *corpus) {

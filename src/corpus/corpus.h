@@ -103,11 +103,6 @@ MUST_CHECK bool corpus_end_sentence(Corpus *corpus);
 /* Ends the open sentence too. The spans of `document` are filled in, and may be empty. */
 MUST_CHECK bool corpus_end_document(Corpus *corpus, Document document);
 
-/* A whole document of one sentence, from the spellings of each token's factors in turn. The label
- * may be NULL. Its number from 1 serves as its line. */
-MUST_CHECK bool corpus_add_document(Corpus *corpus, const char *const *spellings, size_t length,
-                                    const char *label);
-
 /* How far a corpus had grown. */
 typedef struct {
     size_t documents, sources, labels, ids;

@@ -21,15 +21,14 @@ START_TEST(documents_need_no_file) {
     trial.kernel = (KernelOptions){
         .orders = trial.orders, .order_count = 1, .lambda = 0.5, .max_gaps = NO_GAP_LIMIT};
     Corpus *corpus = &trial.corpus;
-    ck_assert(corpus_add_document(corpus, (const char *[]){"c", "a", "t"}, 3, "pet") &&
-              corpus_add_document(corpus, (const char *[]){"c", "a", "r"}, 3, NULL));
+    add_spelt_document(corpus, (const char *[]){"c", "a", "t"}, 3);
+    add_spelt_document(corpus, (const char *[]){"c", "a", "r"}, 3);
     TrialJob job = trial_job(&trial);
     Columns *columns = new_columns(&job, NULL);
-    ck_assert(corpus_add_document(corpus, (const char *[]){"c", "a", "r", "t"}, 4, NULL));
+    add_spelt_document(corpus, (const char *[]){"c", "a", "r", "t"}, 4);
     double *row = trial_apply(columns, (Span){2, 3}, NULL);
     ck_assert_double_eq_tol(row[0], 1 + 0.5 + 0.125, 1e-12);
     ck_assert_double_eq_tol(row[1], 1 + 1 + 0.25, 1e-12);
-    ck_assert_str_eq(vocabulary_text(&corpus->labels, corpus->documents[0].label), "pet");
     ck_assert_str_eq(corpus_source(corpus, 2), "document");
     free(row);
     columns_free(columns);

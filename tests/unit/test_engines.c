@@ -250,7 +250,7 @@ START_TEST(twins_part_at_any_distance_from_the_middle) {
         const char *bases[160];
         for (size_t i = 0; i < COUNT_OF(bases); i++)
             bases[i] = random_below(&trial.random, 2) ? "1" : "4";
-        ck_assert(corpus_add_document(&trial.corpus, bases, COUNT_OF(bases), NULL));
+        add_spelt_document(&trial.corpus, bases, COUNT_OF(bases));
     }
     trial.sides.rows.end = trial.sides.columns.end = trial.corpus.document_count;
     double *want = reference_matrix(&trial);

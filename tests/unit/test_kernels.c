@@ -295,7 +295,7 @@ static void add_reverse_complement(Corpus *corpus, Span tokens) {
         long number = strtol(vocabulary_text(&corpus->factors[0].vocabulary, symbol), NULL, 10);
         spellings[i] = number <= 4 ? complements[number] : "N";
     }
-    ck_assert(corpus_add_document(corpus, spellings, span_size(tokens), NULL));
+    add_spelt_document(corpus, spellings, span_size(tokens));
 }
 
 START_TEST(both_strands_add_the_reverse_complement) {

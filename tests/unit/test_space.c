@@ -236,8 +236,8 @@ END_TEST
 /* In "a b a b", `a b` has four tokens, and `b $` one beside its mark. `b a` is not in the space. */
 START_TEST(an_amount_is_shared_among_the_tokens_of_an_ngram) {
     Corpus corpus = {.factor_count = 1};
-    ck_assert(corpus_add_document(&corpus, (const char *[]){"c", "a", "b"}, 3, NULL) &&
-              corpus_add_document(&corpus, (const char *[]){"a", "b", "a", "b"}, 4, NULL));
+    add_spelt_document(&corpus, (const char *[]){"c", "a", "b"}, 3);
+    add_spelt_document(&corpus, (const char *[]){"a", "b", "a", "b"}, 4);
     View view = {.kernel = {.kind = KERNEL_NGRAM,
                             .orders = &(size_t){2},
                             .shortest = 2,

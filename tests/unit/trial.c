@@ -29,6 +29,19 @@ void trial_add_document(Trial *trial, CorpusShape shape) {
               corpus_end_document(corpus, document));
 }
 
+void add_spelt_document(Corpus *corpus, const char *const *spellings, size_t length) {
+    bool ok = true;
+    for (size_t token = 0; token < length; token++) {
+        Symbol symbols[TRIAL_FACTORS];
+        for (size_t d = 0; d < corpus->factor_count; d++, spellings++)
+            ok &= vocabulary_add(&corpus->factors[d].vocabulary, *spellings, strlen(*spellings),
+                                 &symbols[d]);
+        ok = ok && corpus_add_token(corpus, symbols);
+    }
+    Document document = {.source = NO_SYMBOL, .label = NO_SYMBOL, .id = NO_SYMBOL};
+    ck_assert(ok && corpus_end_document(corpus, document));
+}
+
 void trial_make_corpus(Trial *trial, uint64_t seed, CorpusShape shape) {
     *trial = (Trial){.random = {seed}, .seed = seed, .corpus.factor_count = shape.factors};
     for (size_t i = 0; i < shape.train + shape.input; i++)

@@ -28,6 +28,9 @@ typedef struct {
 void trial_make_corpus(Trial *trial, uint64_t seed, CorpusShape shape);
 void trial_add_document(Trial *trial, CorpusShape shape);
 
+/* One sentence, from the spellings of each token's factors in turn. */
+void add_spelt_document(Corpus *corpus, const char *const *spellings, size_t length);
+
 static inline size_t factors_for(KernelKind kind) {
     return kind == KERNEL_COMBINED || kind == KERNEL_FACTORED ? 3 : 1;
 }
