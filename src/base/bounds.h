@@ -8,6 +8,7 @@ enum {
     MAX_DOCUMENTS = 100000000,
     MAX_FACTORS = 64,
     MAX_VIEWS = 16,
+    MAX_TERMS = MAX_FACTORS, /* of all views together, and so of their parts and norms */
     MAX_ORDER = 10000,
     MAX_THREADS = 1024,
 };

@@ -11,7 +11,7 @@ struct FeatureSpace {
     size_t count, longest;
     Frequencies frequencies;  /* of symbols; and the n-grams, with or without TF-IDF */
     Dictionary *dictionaries; /* by a term's first factor */
-    size_t dictionary_count, features_before[MAX_FACTORS];
+    size_t dictionary_count, features_before[MAX_TERMS];
 };
 
 /* Empty, or NULL if memory ran out. */

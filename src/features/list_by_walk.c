@@ -54,7 +54,7 @@ static size_t room_bytes(const Kernel *kernel, size_t values, const size_t *root
 /* Adds to each document's values, and returns the room for the largest. */
 static size_t measure(const FeatureSpace *space, const Kernel *kernel, Span documents,
                       size_t *values) {
-    size_t roots[MAX_FACTORS], most = 0;
+    size_t roots[MAX_TERMS], most = 0;
     for (size_t t = 0; t < kernel->term_count; t++) {
         LetterSet letter_set = letter_set_of(&kernel->terms[t]);
         size_t term_most = roots[t] = 0;
@@ -191,8 +191,8 @@ static bool scale_entries(WalkEntries *entries, const Term *term, Span own, Wide
 static WalkResult walk_kernel(FeatureLister *lister, const Kernel *kernel, size_t values) {
     Arena room = lister->room;
     WalkEntries entries = lay_out_entries(values, &room);
-    Wide part_selves[MAX_FACTORS];
-    size_t ends[MAX_FACTORS + 1] = {0};
+    Wide part_selves[MAX_TERMS];
+    size_t ends[MAX_TERMS + 1] = {0};
     for (size_t p = 0; p < kernel->part_count; p++) {
         part_selves[p] = (Wide){0};
         for (size_t t = kernel->parts[p].terms.begin; t < kernel->parts[p].terms.end; t++) {

@@ -41,14 +41,14 @@ bool columns_new(const GramJob *job, Columns **result, Error *error) {
 }
 
 void columns_make_room(Columns *columns, double bytes, size_t available) {
-    for (size_t t = 0; t < MAX_FACTORS; t++)
+    for (size_t t = 0; t < MAX_TERMS; t++)
         bytes += (double)columns->terms[t].room.size;
-    for (size_t t = 0; bytes > (double)available && t < MAX_FACTORS; t++)
+    for (size_t t = 0; bytes > (double)available && t < MAX_TERMS; t++)
         term_close(&columns->terms[t]);
 }
 
 static void forget_kernel(Columns *columns) {
-    for (size_t t = 0; t < MAX_FACTORS; t++) {
+    for (size_t t = 0; t < MAX_TERMS; t++) {
         term_close(&columns->terms[t]);
         statistics_free(&columns->statistics[t]);
     }

@@ -123,7 +123,7 @@ bool gram_run(Gram *gram, const RowConsumer *consumer, Error *error) {
 void gram_free(Gram *gram) {
     if (!gram)
         return;
-    for (size_t t = 0; gram->columns->job.batches == 1 && t < MAX_FACTORS; t++)
+    for (size_t t = 0; gram->columns->job.batches == 1 && t < MAX_TERMS; t++)
         term_close(&gram->columns->terms[t]);
     arenas_close(gram->scratch, gram->plans.entries.tiling.threads);
     entries_free(&gram->entries);

@@ -20,8 +20,8 @@ struct Columns {
     /* A batch with a longer document than any before may lower the kernel otherwise, and these
      * then start anew. */
     Kernel kernel;
-    Statistics statistics[MAX_FACTORS];
-    OpenTerm terms[MAX_FACTORS];
+    Statistics statistics[MAX_TERMS];
+    OpenTerm terms[MAX_TERMS];
     double *scales; /* [part][column], like those of the rows; NULL until a batch needs them */
 };
 

@@ -103,7 +103,7 @@ typedef struct {
 typedef struct {
     Term *terms;
     size_t term_count;
-    Part parts[MAX_FACTORS];
+    Part parts[MAX_TERMS];
     size_t part_count;
     Summand *summands; /* by view; each is normalised if there are several */
     size_t summand_count;
@@ -123,7 +123,7 @@ void kernel_free(Kernel *kernel);
 /* With v_p the sum of part p's terms, an entry is the sum of v_p(x, y) * row[p] * column[p]. */
 typedef struct {
     Wide self; /* before normalising */
-    Wide row[MAX_FACTORS], column[MAX_FACTORS];
+    Wide row[MAX_TERMS], column[MAX_TERMS];
 } DocumentScales;
 
 /* From the document's v_p(x, x) for each part. */

@@ -13,7 +13,7 @@ typedef struct {
     Corpus *corpus; /* borrowed, and shared by the views that are cut alike */
 } View;
 
-/* Together they have at most MAX_FACTORS terms: one each, or if combined, one for each factor. */
+/* Together they have at most MAX_TERMS terms: one each, or if combined, one for each factor. */
 typedef struct {
     View items[MAX_VIEWS];
     size_t count;

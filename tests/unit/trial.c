@@ -214,7 +214,7 @@ double *reference_matrix(const Trial *trial) {
     Kernel kernel = {0};
     Error error;
     Arena scratch;
-    Wide parts[MAX_FACTORS] = {{0, 0}};
+    Wide parts[MAX_TERMS] = {{0, 0}};
     double *matrix =
         allocate(span_size(trial->sides.rows) * span_size(trial->sides.columns), sizeof *matrix);
     DocumentScales *scales = allocate(corpus->document_count, sizeof *scales);

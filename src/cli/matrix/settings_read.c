@@ -91,7 +91,7 @@ static bool read_decision(Reader *reader, char *key, const char *value, Error *e
 /* A value that is no norm fails their checksum, so it need not be found here. */
 static bool read_norm(Reader *reader, const char *value, Error *error) {
     Settings *settings = reader->settings;
-    if (settings->norm_count / MAX_FACTORS >= smaller(settings->documents, MAX_DOCUMENTS))
+    if (settings->norm_count / MAX_TERMS >= smaller(settings->documents, MAX_DOCUMENTS))
         return refuse_line(reader, "there are more norms than the documents can have", error);
     if (!RESERVE(settings->norms, settings->norm_capacity, settings->norm_count + 1))
         return FAIL_MEMORY(error);

@@ -151,11 +151,11 @@ bool validate_factor_counts(const Request *request, Error *error) {
         if (count && !check_factor_count(&request->arguments->views[v], view, count, error))
             return false;
         terms += view->kernel.kind == KERNEL_COMBINED ? count : 1;
-        if (terms > MAX_FACTORS)
+        if (terms > MAX_TERMS)
             return FAIL_USAGE(error,
                               "view %zu: with each factor of a combined kernel counted, the sum "
                               "has over %d terms; choose fewer --factors",
-                              v + 1, MAX_FACTORS);
+                              v + 1, MAX_TERMS);
     }
     return true;
 }

@@ -17,7 +17,7 @@ void entries_row_scales(const Entries *entries, size_t document, DocumentScales 
 }
 
 void entries_column_scales(const Entries *entries, size_t document, DocumentScales *scales) {
-    Wide part_selves[MAX_FACTORS];
+    Wide part_selves[MAX_TERMS];
     columns_part_selves(entries->columns, document, part_selves);
     kernel_scales(entries->plan->kernel, part_selves, scales);
 }
@@ -51,7 +51,7 @@ static bool scale_columns(const Entries *entries) {
     double *out = entries->columns->scales = allocate(count, parts * sizeof *out);
     for (size_t i = 0; out && i < count; i++) {
         DocumentScales scales;
-        Wide selves[MAX_FACTORS];
+        Wide selves[MAX_TERMS];
         columns_part_selves(entries->columns, plan->columns.begin + i, selves);
         kernel_scales(plan->kernel, selves, &scales);
         for (size_t p = 0; p < parts; p++)
@@ -121,7 +121,7 @@ bool entries_open(Columns *columns, const Plan *plan, size_t row, size_t *end, E
 static bool scale_widely(const Entries *entries, size_t part, size_t row, size_t column, double sum,
                          Arena scratch, Wide *value, Error *error) {
     DocumentScales row_scales, column_scales;
-    Wide column_selves[MAX_FACTORS];
+    Wide column_selves[MAX_TERMS];
     columns_part_selves(entries->columns, column, column_selves);
     if (isfinite(sum) && !is_faint(selves_of_row(entries, row)[part]) &&
         !is_faint(column_selves[part]))

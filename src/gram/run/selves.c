@@ -42,8 +42,8 @@ static bool may_be_faint(const Plan *plan, size_t part, size_t document) {
 
 typedef struct {
     const Plan *plan;
-    OpenTerm terms[MAX_FACTORS];
-    const double *known[MAX_FACTORS];
+    OpenTerm terms[MAX_TERMS];
+    const double *known[MAX_TERMS];
     Arena *scratch;
     Wide *part_selves;
 } SelfWork;
