@@ -1,5 +1,8 @@
 """Worked values, numbers past a double against exact integers, and the planner's budget."""
 
+import functools
+import io
+import itertools
 import random
 import re
 import subprocess
@@ -8,6 +11,7 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import comb, prod
 
+import numpy
 import pytest
 from pytest import approx
 
@@ -262,3 +266,34 @@ def test_a_sum_over_many_words_does_not_drift(seqgram):
     matrix = seqgram.matrix(*WORDS, "-n1", "--order-weights=0.3", "--engine=pairwise", "-p17",
                             stdin=2 * line)
     assert list(matrix[0]) == approx(2 * [0.3 * (190000**2 + 200000)], rel=5e-12)
+
+
+@pytest.mark.parametrize("order, shape", [(2, "square"), (3, "shard"), (2, "rectangle")])
+def test_vectors_on_many_documents_are_products_of_embedded_subsequences(seqgram, order, shape):
+    """With over a band on each side the tiles are turned, and the rectangle's take two chunks."""
+    rng = numpy.random.default_rng(order)
+    vectors, tags = rng.uniform(0.1, 1, (40, 3)).round(3), numpy.eye(2)
+    seqgram.write("vectors", "".join(f"w{w} {a} {b} {c}\n" for w, (a, b, c) in enumerate(vectors)))
+    units = vectors / numpy.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def features(name, count):
+        documents = [rng.integers(0, [40, 2], (rng.integers(1, 8), 2)) for _ in range(count)]
+        seqgram.write(name, "\n".join("".join(f"w{w}\tt{t}\n" for w, t in d) for d in documents))
+        rows = numpy.zeros((count, 5 ** order))
+        for row, document in zip(rows, documents):
+            tokens = [numpy.concatenate([units[w], 2 * tags[t]]) for w, t in document]
+            for places in itertools.combinations(range(len(tokens)), order):
+                product = functools.reduce(numpy.multiply.outer, (tokens[i] for i in places))
+                row += 0.7 ** (places[-1] - places[0] + 1 - order) * product.ravel()
+        return rows
+
+    rows = columns = features("rows", 600)
+    options = []
+    if shape == "shard":
+        rows, options = rows[300:], ["--shard=2/2"]
+    if shape == "rectangle":
+        columns, options = features("columns", 2100), ["--train=columns"]
+    run = seqgram("-kfactored", f"-n{order}", "-l0.7", "-w1,4", "--vectors=1=vectors", "-Fnpy", "-v",
+                  "--input-format=tokens", *options, "rows", binary=True)
+    assert "in turned tiles" in run.stderr
+    numpy.testing.assert_allclose(numpy.load(io.BytesIO(run.stdout)), rows @ columns.T, rtol=1e-12)

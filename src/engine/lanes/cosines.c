@@ -47,7 +47,7 @@ static void make_list(VectorList *list, const Term *term, size_t d, Span documen
     for (size_t i = 0; i < span_size(documents); i++) {
         Span tokens = term->corpus->documents[documents.begin + i].tokens;
         for (size_t token = tokens.begin; token < tokens.end; token++)
-            places[factor->symbols[token]] |= 1U << (STRETCHES - 1 - i / stretch);
+            places[factor->symbols[token]] |= 1U << i / stretch;
     }
     list->count = 0;
     for (Symbol symbol = 0; symbol < factor->vocabulary.count; symbol++) {

@@ -1,6 +1,10 @@
 /* Every cell of every pair, with a column document in each vector lane. Columns are taken from
  * longest to shortest, and a lane is refilled when its document ends. See simd/strip.c for the
- * recurrence. */
+ * recurrence.
+ *
+ * With vectors, each strip gathers cosines for every distinct token in a chunk of rows, and the
+ * longer the chunk, the more of its tokens repeat. A tile has few rows but may have many columns,
+ * so it can pay to turn it over. All but the entry points then see the columns as their rows. */
 #include "engine/lanes/lanes.h"
 
 #include "base/memory.h"
@@ -30,7 +34,9 @@ typedef struct {
     Profile profile;
     size_t row_count;
     uint32_t *row_ends, *row_numbers; /* from the longest row to the shortest */
+    Span *row_tokens;
     uint64_t *order, *spare;
+    size_t column_stride; /* in the tile's values */
 
     /* A column of the tile has a cache miss in each row, so the strips' sums wait here. */
     double *shelves;
@@ -48,17 +54,19 @@ static void lay_out_tile(const Problem *problem, const Lanes *lanes, TileScratch
                          Arena *arena) {
     enum { LINE = CACHE_LINE / sizeof(double) };
     size_t tokens = most_chunk_tokens(problem, lanes), lane_count = problem->vector->lanes;
-    size_t rows = smaller(span_size(problem->rows), MAX_TILE_ROWS);
+    size_t rows = smaller(span_size(problem->rows), lanes->chunk_rows);
     size_t columns = smaller(span_size(problem->columns), lanes->chunk_columns);
     /* An odd number of cache lines, so that the shelves spread over the cache's sets. */
     *scratch = (TileScratch){.shelf_size = (divide_up(rows * lane_count, LINE) | 1) * LINE,
-                             .shelf_count = columns / lane_count + SPARE_SHELVES};
+                             .shelf_count = columns / lane_count + SPARE_SHELVES,
+                             .column_stride = 1};
     scratch->shelves = TAKE(arena, double, scratch->shelf_count * scratch->shelf_size);
     scratch->finished = TAKE(arena, Finished, columns);
-    scratch->row_ends = TAKE(arena, uint32_t, MAX_TILE_ROWS);
-    scratch->row_numbers = TAKE(arena, uint32_t, MAX_TILE_ROWS);
-    scratch->order = TAKE(arena, uint64_t, columns);
-    scratch->spare = TAKE(arena, uint64_t, columns);
+    scratch->row_ends = TAKE(arena, uint32_t, rows);
+    scratch->row_numbers = TAKE(arena, uint32_t, rows);
+    scratch->row_tokens = TAKE(arena, Span, rows);
+    scratch->order = TAKE(arena, uint64_t, larger(rows, columns));
+    scratch->spare = TAKE(arena, uint64_t, larger(rows, columns));
     scratch->strip = lanes_lay_out_strip(problem, lanes, tokens, arena);
     profile_lay_out(&scratch->profile, problem, lanes->cosines, tokens, lanes->strip.line_size,
                     arena);
@@ -133,7 +141,7 @@ static void empty_shelves(TileScratch *scratch, Patch patch, size_t lane_count, 
         size_t row = scratch->row_numbers[r], stride = patch.tile.stride;
         double *values = patch.tile.values;
         for (const Finished *at = first; !patch.halved && at < end; at++)
-            values[row * stride + at->column] += weight * sums[at->place];
+            values[row * stride + at->column * scratch->column_stride] += weight * sums[at->place];
         for (const Finished *at = first; patch.halved && at < end; at++)
             if (r < at->rank)
                 values[smaller(row, at->column) * stride + larger(row, at->column)] +=
@@ -163,10 +171,10 @@ static void shelve(const LaneQueue *queue, TileScratch *scratch, Patch patch, si
 
 /* Rows go by length too, so that the processor foresees where each ends. None is empty. */
 static void set_rows(const Term *term, TileScratch *scratch, Tile chunk) {
-    uint64_t order[MAX_TILE_ROWS], spare[MAX_TILE_ROWS];
-    Span rows[MAX_TILE_ROWS];
+    const uint64_t *order = scratch->order;
+    Span *rows = scratch->row_tokens;
     size_t count = 0, tokens = 0;
-    sort_by_length(term->corpus, chunk.rows, order, spare);
+    sort_by_length(term->corpus, chunk.rows, scratch->order, scratch->spare);
     for (; count < span_size(chunk.rows); count++) {
         rows[count] = term->corpus->documents[chunk.rows.begin + order[count]].tokens;
         if (span_size(rows[count]) < term->lowest)
@@ -198,16 +206,16 @@ static void add_patch(const Problem *problem, const Lanes *lanes, TileScratch *s
     empty_shelves(scratch, patch, lane_count, lanes->weight);
 }
 
-static Patch patch_from(const Problem *problem, const Lanes *lanes, Tile chunk, size_t first) {
+static Patch patch_from(const Problem *problem, const Lanes *lanes, Tile chunk,
+                        size_t column_stride, size_t first) {
     size_t rows = span_size(chunk.rows),
            end = smaller(first + lanes->chunk_columns, chunk.columns.end);
     bool own = problem->triangle && first == chunk.rows.begin;
     bool halved =
         own && chunk.rows.end <= end && rows >= FEWEST_HALVED_ROWS * problem->vector->lanes;
     Span columns = {first + (own && !halved), halved ? chunk.rows.end : end};
-    return (Patch){
-        {chunk.rows, columns, chunk.values + (columns.begin - chunk.columns.begin), chunk.stride},
-        halved};
+    double *values = chunk.values + (columns.begin - chunk.columns.begin) * column_stride;
+    return (Patch){{chunk.rows, columns, values, chunk.stride}, halved};
 }
 
 static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *scratch,
@@ -215,20 +223,41 @@ static void add_chunk(const Problem *problem, const Lanes *lanes, TileScratch *s
     set_rows(problem->term, scratch, chunk);
     for (size_t first = tile_first_column(problem, chunk);
          scratch->row_count && first < chunk.columns.end;) {
-        Patch patch = patch_from(problem, lanes, chunk, first);
+        Patch patch = patch_from(problem, lanes, chunk, scratch->column_stride, first);
         add_patch(problem, lanes, scratch, patch);
         first = patch.tile.columns.end;
     }
     profile_clear_rows(&scratch->profile);
 }
 
+static Problem as_streamed(const Problem *problem, const Lanes *lanes) {
+    Problem streamed = *problem;
+    if (lanes->turned) {
+        streamed.rows = problem->columns;
+        streamed.columns = problem->rows;
+        streamed.triangle = false;
+        problem_measure(&streamed);
+    }
+    return streamed;
+}
+
 static void add_tile(const Problem *problem, const void *shared, Tile tile, Arena arena) {
     const Lanes *lanes = shared;
+    Problem streamed = as_streamed(problem, lanes);
     TileScratch scratch;
-    lay_out_tile(problem, lanes, &scratch, &arena);
-    while (span_size(tile.rows))
-        add_chunk(problem, lanes, &scratch,
-                  take_chunk(problem->term->corpus, &tile, lanes->chunk_tokens));
+    lay_out_tile(&streamed, lanes, &scratch, &arena);
+    if (lanes->turned) {
+        Span columns = {smaller(tile_first_column(problem, tile), tile.columns.end),
+                        tile.columns.end};
+        scratch.column_stride = tile.stride;
+        tile = (Tile){columns, tile.rows, tile.values + (columns.begin - tile.columns.begin), 1};
+    }
+    while (span_size(tile.rows)) {
+        size_t parts = divide_up(span_size(tile.rows), lanes->chunk_rows);
+        for (Tile part = take_rows(&tile, span_size(tile.rows) / parts); span_size(part.rows);)
+            add_chunk(&streamed, lanes, &scratch,
+                      take_chunk(problem->term->corpus, &part, lanes->chunk_tokens));
+    }
 }
 
 static size_t tile_bytes(const Problem *problem, const Lanes *lanes) {
@@ -283,18 +312,21 @@ static void estimate_selves(const Problem *problem, const Lanes *lanes, Cost *co
 
 static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cost, Error *error) {
     const Term *term = problem->term;
-    size_t scratch = tile_bytes(problem, lanes);
+    const Problem streamed = as_streamed(problem, lanes);
+    size_t scratch = tile_bytes(&streamed, lanes);
     CosinesCost cosines = {.pass_rows = span_size(problem->rows)};
     if (term->soft &&
-        !cosines_estimate(problem, problem->memory - smaller(problem->memory, scratch), &cosines))
+        !cosines_estimate(&streamed, problem->memory - smaller(problem->memory, scratch), &cosines))
         return FAIL_MEMORY(error);
-    double rows = (double)span_size(corpus_tokens(term->corpus, problem->rows));
-    double columns = (double)span_size(corpus_tokens(term->corpus, problem->columns));
+    double rows = (double)span_size(corpus_tokens(term->corpus, streamed.rows));
+    double columns = (double)span_size(corpus_tokens(term->corpus, streamed.columns));
     double busiest =
-        (double)(corpus_longest(term->corpus, problem->columns) * problem->vector->lanes);
+        (double)(corpus_longest(term->corpus, streamed.columns) * problem->vector->lanes);
     double cells = rows * fmax(columns * problem_share(problem), busiest);
-    double chunks = fmax(ceil(rows / (double)lanes->chunk_tokens),
-                         problem_bands(problem, smaller(cosines.pass_rows, MAX_TILE_ROWS)));
+    double chunks =
+        fmax(ceil(rows / (double)lanes->chunk_tokens),
+             lanes->turned ? ceil((double)span_size(streamed.rows) / (double)lanes->chunk_rows)
+                           : problem_bands(problem, smaller(cosines.pass_rows, MAX_TILE_ROWS)));
     double lookups = chunks * columns * problem_share(problem) * (double)term->factor_count;
     cost->open_seconds = cosines.seconds;
     cost->tile_seconds =
@@ -306,9 +338,10 @@ static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cos
     cost->room_bytes += cosines.bytes;
     cost->scratch_bytes = scratch;
     cost->tile_rows = MAX_TILE_ROWS;
-    if (cosines.pass_rows < span_size(problem->rows)) {
+    cost->whole_rows = lanes->turned;
+    if (cosines.pass_rows < span_size(streamed.rows)) {
         cost->pass_rows = cosines.pass_rows;
-        cost->passes = (double)divide_up(span_size(problem->rows), cosines.pass_rows);
+        cost->passes = (double)divide_up(span_size(streamed.rows), cosines.pass_rows);
     }
     double own_bytes = (double)(lanes_selves_bytes(problem, lanes) + 2 * (size_t)CACHE_LINE);
     if (term->soft && !term->twins && !cost->pass_rows &&
@@ -317,14 +350,14 @@ static bool estimate_tiles(const Problem *problem, const Lanes *lanes, Cost *cos
         cost->selves_seconds = problem_self_cells(problem) * OWN_COSINE * CYCLE;
         cost->room_bytes += own_bytes;
     }
-    snprintf(cost->reason, sizeof cost->reason, "%.3g cells", cells);
+    snprintf(cost->reason, sizeof cost->reason, "%.3g cells%s", cells,
+             lanes->turned ? ", in turned tiles" : "");
     return true;
 }
 
-static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
-    (void)rival_seconds;
+static bool estimate_way(const Problem *problem, bool turned, Cost *cost, Error *error) {
     Lanes lanes;
-    lanes_choose_form(problem, &lanes);
+    lanes_choose_form(problem, turned, &lanes);
     *cost = (Cost){.room_bytes = sizeof lanes + 3 * (size_t)CACHE_LINE};
     if (problem_wants_selves(problem))
         estimate_selves(problem, &lanes, cost);
@@ -333,6 +366,22 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     /* Lines are found by 32-bit offsets. */
     if (cost->scratch_bytes / sizeof(double) > UINT32_MAX)
         cost->tile_seconds = INFINITY;
+    return true;
+}
+
+/* Passes take only rows, so a table that is turned must fit whole. */
+static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
+    (void)rival_seconds;
+    if (!estimate_way(problem, false, cost, error))
+        return false;
+    if (!problem->term->soft || problem->term->twins || cost->pass_rows ||
+        smaller(span_size(problem->rows), span_size(problem->columns)) <= MAX_TILE_ROWS)
+        return true;
+    Cost turned;
+    if (!estimate_way(problem, true, &turned, error))
+        return false;
+    if (!turned.pass_rows && turned.tile_seconds < cost->tile_seconds)
+        *cost = turned;
     return true;
 }
 
@@ -353,14 +402,15 @@ static bool look_up_selves(const Problem *problem, const Lanes *lanes, double *s
 
 static bool open_lanes(Problem *problem, Opening *opening, Error *error) {
     Lanes *lanes = opening->shared = TAKE(&opening->room, Lanes, 1);
-    lanes_choose_form(problem, lanes);
+    lanes_choose_form(problem, opening->cost->whole_rows, lanes);
     if (!problem->term->soft || problem_wants_selves(problem))
         return true;
     if (opening->cost->pass_rows)
         problem_shorten(problem, opening->cost->pass_rows, opening->row_step);
     Arena scratch =
         arena_split(&opening->room, opening->selves ? lanes_selves_bytes(problem, lanes) : 0);
-    if (!cosines_open(problem, opening, lanes->cosines, error))
+    Problem streamed = as_streamed(problem, lanes);
+    if (!cosines_open(&streamed, opening, lanes->cosines, error))
         return false;
     if (opening->selves && !look_up_selves(problem, lanes, opening->selves, scratch))
         opening->selves = NULL;

@@ -8,14 +8,15 @@ enum { FEWEST_CHUNK_COLUMNS = 32, MOST_CHUNK_COLUMNS = 512 };
 
 typedef struct {
     Strip strip; /* with only the form and its constants set */
-    size_t chunk_tokens, chunk_columns, width_step;
+    bool turned; /* the matrix's rows go in the lanes, and its columns stream past */
+    size_t chunk_tokens, chunk_rows, chunk_columns, width_step;
     double weight; /* of the sums */
     double up[POWERS], down[POWERS];
     double entering[(MAX_SCALED_ORDER - 2) * POWERS];
     Cosines cosines[MAX_FACTORS];
 } Lanes;
 
-void lanes_choose_form(const Problem *problem, Lanes *lanes);
+void lanes_choose_form(const Problem *problem, bool turned, Lanes *lanes);
 
 /* A strip for this many row tokens, without its lines and sums. */
 Strip lanes_lay_out_strip(const Problem *problem, const Lanes *lanes, size_t tokens, Arena *arena);

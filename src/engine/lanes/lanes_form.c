@@ -7,6 +7,9 @@
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
 enum { SOFT_LINE_BYTES = 256, SCRATCH_SHARE = 32 };
 
+/* Beyond these, a chunk's lines and edges outgrow the last cache too. */
+enum { TURNED_CHUNK_TOKENS = 1 << 16, TURNED_CHUNK_ROWS = 2048 };
+
 /* With vectors each row token may take a line, which is written anew for each strip. They should
  * stay in the cache, and room is worth more to the cosines. */
 static void shrink_soft_lines(const Problem *problem, Lanes *lanes) {
@@ -32,7 +35,7 @@ static void set_powers(const Term *term, Lanes *lanes) {
     }
 }
 
-void lanes_choose_form(const Problem *problem, Lanes *lanes) {
+void lanes_choose_form(const Problem *problem, bool turned, Lanes *lanes) {
     const Term *term = problem->term;
     size_t period = scaling_period(term->lambda, 2 * (size_t)MAX_SCALED_PERIOD) / 2;
     size_t lane_count = problem->vector->lanes;
@@ -40,7 +43,10 @@ void lanes_choose_form(const Problem *problem, Lanes *lanes) {
                   period >= MAX_STRIP_WIDTH && levels_are_near(term);
     StripForm form = !scaled ? STRIP_PLAIN : term->order == 2 ? STRIP_PAIR : STRIP_SCALED;
     size_t edge_bytes = larger(term->order - 1, 1) * lane_count * sizeof(double);
-    size_t fitting_columns = problem->memory / SCRATCH_SHARE / (MAX_TILE_ROWS * sizeof(double));
+    size_t cached =
+        smaller(larger(EDGE_BYTES / edge_bytes, FEWEST_CHUNK_TOKENS), MOST_CHUNK_TOKENS);
+    size_t rows = turned ? TURNED_CHUNK_ROWS : MAX_TILE_ROWS;
+    size_t fitting_columns = problem->memory / SCRATCH_SHARE / (rows * sizeof(double));
     *lanes = (Lanes){
         .strip = {.form = form,
                   .order = term->order,
@@ -50,9 +56,11 @@ void lanes_choose_form(const Problem *problem, Lanes *lanes) {
                   .up = lanes->up,
                   .down = lanes->down,
                   .period = period},
-        .chunk_tokens =
-            smaller(larger(EDGE_BYTES / edge_bytes, FEWEST_CHUNK_TOKENS), MOST_CHUNK_TOKENS),
-        .chunk_columns = smaller(larger(fitting_columns, FEWEST_CHUNK_COLUMNS), MOST_CHUNK_COLUMNS),
+        .turned = turned,
+        .chunk_tokens = turned ? TURNED_CHUNK_TOKENS : cached,
+        .chunk_rows = rows,
+        .chunk_columns = smaller(larger(fitting_columns, FEWEST_CHUNK_COLUMNS),
+                                 turned ? MAX_TILE_ROWS : MOST_CHUNK_COLUMNS),
         .weight = 1,
         .up = {1},
     };
