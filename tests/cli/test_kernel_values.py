@@ -9,7 +9,7 @@ import subprocess
 from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from math import comb, prod
+from math import comb, fsum, prod
 
 import numpy
 import pytest
@@ -268,6 +268,23 @@ def test_a_sum_over_many_words_does_not_drift(seqgram):
     assert list(matrix[0]) == approx(2 * [0.3 * (190000**2 + 200000)], rel=5e-12)
 
 
+@pytest.mark.parametrize("decay, weights, files", [
+    (0.7, [0, 1], ["long", "--train=short"]),
+    (0.7, [0, 1], ["short", "--train=long", "--engine=pairwise"]),
+    (0, [0.3, 0.7], ["long", "--train=short"]),
+])
+def test_the_lanes_do_not_drift_along_a_repeat(seqgram, decay, weights, files):
+    """Without subtotals the error passes the bound at ten million repeats."""
+    count = 1_000_000
+    seqgram.write("long", "ab" * count)
+    seqgram.write("short", "ab")
+    pairs = fsum((count - k) * decay ** (2 * k) for k in range(200))
+    run = seqgram(*CHARS, f"-l{decay}", "--order-weights=" + ",".join(map(str, weights)), "-p17",
+                  "-v", *files)
+    assert "(lanes): chosen" in run.stderr
+    assert float(run.stdout) == approx(weights[0] * 2 * count + weights[1] * pairs, rel=8e-13)
+
+
 @pytest.mark.parametrize("order, shape", [(2, "square"), (3, "shard"), (2, "rectangle")])
 def test_vectors_on_many_documents_are_products_of_embedded_subsequences(seqgram, order, shape):
     """With over a band on each side the tiles are turned, and the rectangle's take two chunks."""
@@ -288,12 +305,12 @@ def test_vectors_on_many_documents_are_products_of_embedded_subsequences(seqgram
         return rows
 
     rows = columns = features("rows", 600)
-    options = []
-    if shape == "shard":
-        rows, options = rows[300:], ["--shard=2/2"]
+    options = ["--shard=2/2"] if shape == "shard" else []
     if shape == "rectangle":
         columns, options = features("columns", 2100), ["--train=columns"]
     run = seqgram("-kfactored", f"-n{order}", "-l0.7", "-w1,4", "--vectors=1=vectors", "-Fnpy", "-v",
                   "--input-format=tokens", *options, "rows", binary=True)
     assert "in turned tiles" in run.stderr
-    numpy.testing.assert_allclose(numpy.load(io.BytesIO(run.stdout)), rows @ columns.T, rtol=1e-12)
+    matrix = numpy.load(io.BytesIO(run.stdout))
+    rows = rows[-len(matrix):] if shape == "shard" else rows
+    numpy.testing.assert_allclose(matrix, rows @ columns.T, rtol=1e-12)

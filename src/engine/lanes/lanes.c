@@ -150,23 +150,26 @@ static void empty_shelves(TileScratch *scratch, Patch patch, size_t lane_count, 
     scratch->finished_count = scratch->shelves_used = 0;
 }
 
-/* If any column has ended, its sums stay on their shelf, and the other lanes move to the next. */
+/* If any column has ended, its sums stay on their shelf, and the other lanes move to the next.
+ * For a subtotal, all are added to the tile, and begin again at zero. */
 static void shelve(const LaneQueue *queue, TileScratch *scratch, Patch patch, size_t lane_count,
-                   double weight) {
+                   double weight, bool subtotal) {
     size_t before = scratch->finished_count, place = scratch->shelves_used * scratch->shelf_size;
     for (size_t lane = 0; lane < lane_count; lane++)
-        if (queue->tokens.count[lane] && !queue->left[lane])
+        if (queue->tokens.count[lane] && (subtotal || !queue->left[lane]))
             scratch->finished[scratch->finished_count++] =
                 (Finished){(uint32_t)queue->ranks[lane], (uint32_t)queue->order[queue->ranks[lane]],
                            (uint32_t)(place + lane)};
     if (scratch->finished_count == before)
         return;
-    if (++scratch->shelves_used == scratch->shelf_count)
+    if (++scratch->shelves_used == scratch->shelf_count || subtotal)
         empty_shelves(scratch, patch, lane_count, weight);
     scratch->strip.sums = scratch->shelves + scratch->shelves_used * scratch->shelf_size;
-    if (!scratch->strip.last)
-        memcpy(scratch->strip.sums, scratch->shelves + place,
-               scratch->strip.row_count * lane_count * sizeof(double));
+    size_t bytes = scratch->strip.row_count * lane_count * sizeof(double);
+    if (subtotal)
+        memset(scratch->strip.sums, 0, bytes);
+    else if (!scratch->strip.last)
+        memcpy(scratch->strip.sums, scratch->shelves + place, bytes);
 }
 
 /* Rows go by length too, so that the processor foresees where each ends. None is empty. */
@@ -195,13 +198,13 @@ static void add_patch(const Problem *problem, const Lanes *lanes, TileScratch *s
     LaneQueue queue = {.order = scratch->order, .count = span_size(columns)};
     sort_by_length(problem->term->corpus, columns, scratch->order, scratch->spare);
     strip->sums = scratch->shelves;
-    while (advance(&queue, problem, columns, lanes, strip)) {
+    for (size_t strips = 1; advance(&queue, problem, columns, lanes, strip); strips++) {
         strip->row_count = smaller(scratch->row_count, patch.halved ? queue.next : SIZE_MAX);
         lanes_next_strip(strip, lane_count, queue.tokens.width, queue.tokens.scales);
         strip->line_count = profile_set_strip(&scratch->profile, &queue.tokens);
         problem->vector->run_strip(strip);
         profile_clear_strip(&scratch->profile, &queue.tokens);
-        shelve(&queue, scratch, patch, lane_count, lanes->weight);
+        shelve(&queue, scratch, patch, lane_count, lanes->weight, strips % STRIP_SUBTOTAL == 0);
     }
     empty_shelves(scratch, patch, lane_count, lanes->weight);
 }

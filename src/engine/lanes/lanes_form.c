@@ -7,6 +7,10 @@
 enum { EDGE_BYTES = 512 << 10, FEWEST_CHUNK_TOKENS = 256, MOST_CHUNK_TOKENS = 8192 };
 enum { SOFT_LINE_BYTES = 256, SCRATCH_SHARE = 32 };
 
+/* Only the plain form keeps subtotals down a row, which would slow the others by some 3%. One sum
+ * over this many tokens still keeps the error bound. */
+enum { LONGEST_SCALED_ROW = 1 << 19 };
+
 /* Beyond these, a chunk's lines and edges outgrow the last cache too. */
 enum { TURNED_CHUNK_TOKENS = 1 << 16, TURNED_CHUNK_ROWS = 2048 };
 
@@ -39,8 +43,10 @@ void lanes_choose_form(const Problem *problem, bool turned, Lanes *lanes) {
     const Term *term = problem->term;
     size_t period = scaling_period(term->lambda, 2 * (size_t)MAX_SCALED_PERIOD) / 2;
     size_t lane_count = problem->vector->lanes;
+    size_t longest = turned ? corpus_longest(term->corpus, problem->columns) : problem->longest;
     bool scaled = term->order >= 2 && term->order <= MAX_SCALED_ORDER &&
-                  period >= MAX_STRIP_WIDTH && levels_are_near(term);
+                  period >= MAX_STRIP_WIDTH && levels_are_near(term) &&
+                  longest <= LONGEST_SCALED_ROW;
     StripForm form = !scaled ? STRIP_PLAIN : term->order == 2 ? STRIP_PAIR : STRIP_SCALED;
     size_t edge_bytes = larger(term->order - 1, 1) * lane_count * sizeof(double);
     size_t cached =

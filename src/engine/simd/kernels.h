@@ -13,6 +13,9 @@ enum { MAX_LANES = 8, MAX_STRIP_WIDTH = 12 };
 /* A strip may look for its lines this many row tokens early. */
 enum { STRIP_LOOKAHEAD = 8 };
 
+/* Millions of like terms round the same way, so a sum starts anew after this many. */
+enum { STRIP_SUBTOTAL = 1 << 15 };
+
 /* A form whose strips may be this wide is compiled for even widths only. */
 enum { EVEN_WIDTHS_FROM = 8 };
 

@@ -91,9 +91,13 @@ TEMPLATE void run_plain(const Strip *shared, size_t width) {
     for (size_t row = 0, i = 0; row < strip.row_count; row++) {
         Vector sum = {0};
         memset(strip.columns, 0, edge_size * width * sizeof(double));
-        for (size_t end = strip.row_ends[row]; i < end; i++)
-            sum += plain_row(&strip, line_of(&strip, i), strip.edges + i * edge_size, continues,
-                             width);
+        while (i < strip.row_ends[row]) {
+            Vector subtotal = {0};
+            for (size_t end = smaller(strip.row_ends[row], i + STRIP_SUBTOTAL); i < end; i++)
+                subtotal += plain_row(&strip, line_of(&strip, i), strip.edges + i * edge_size,
+                                      continues, width);
+            sum += subtotal;
+        }
         add_to_row(&strip, row, sum, continues);
     }
 }
