@@ -21,7 +21,8 @@ enum { MOST_PIECE_RUNS = 128, CHUNK_RUNS = 1024 };
 #define PLACED_TOKEN 4.0
 #define TALLIED_PAIR 20.0
 #define BEGUN_ROW 1000.0
-#define PADDING 1.2 /* times the cells */
+#define PADDING 1.2        /* times the cells */
+#define LEAST_DENSITY 0.01 /* of matches, that a cell is costed at */
 
 static bool suits(const Term *term) {
     return term->kind == TERM_KMER && term->order <= MAX_KMER_LENGTH &&
@@ -243,7 +244,7 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double placed = strands * (selves ? tokens * (double)term->order
                                       : load.column_tokens * problem_bands(problem, TILE_ROWS) *
                                             problem_share(problem));
-    double cycles = vectors * cell_cycles(problem, fmin(fmax(load.density, 0.01), 1)) +
+    double cycles = vectors * cell_cycles(problem, fmin(fmax(load.density, LEAST_DENSITY), 1)) +
                     PLACED_TOKEN * placed + strands * TALLIED_PAIR * problem_pairs(problem) +
                     BEGUN_ROW * rows + mask_cycles;
     *cost = (Cost){.tile_seconds = cycles * CYCLE,

@@ -173,7 +173,9 @@ static bool add_rectangle(Parts *parts, bool *fits, Error *error) {
         }
         if (!add_to_sums(parts, &index, error))
             return false;
-        most_roots = roots * fmin(0.65 * (double)order.shares.store_bytes / (double)bytes, 4);
+        const double wanted_fill = 0.65, most_growth = 4;
+        most_roots = roots * fmin(wanted_fill * (double)order.shares.store_bytes / (double)bytes,
+                                  most_growth);
         left.begin = order.letters.end;
         progress_add(parts->opening->progress,
                      parts->pair_seconds * problem_pairs(problem) * roots / fmax(all_roots, 1));

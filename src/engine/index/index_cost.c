@@ -41,6 +41,36 @@
 /* The room is this many times what a sample suggests, if the budget allows. */
 #define DOUBT 8.0
 
+/* An index is built whole if it could be this many times its estimate and still fit. Its opening
+ * gives the self-kernels too only with the wider margin. */
+#define WHOLE_MARGIN 1.25
+#define SELVES_MARGIN 4.0
+
+/* Dividing a room wastes a little, so the least is raised by this much, and what is divided is
+ * counted at this share. */
+#define LEAST_SLACK 1.04
+#define USABLE_SHARE 0.97
+
+/* A run of letters fills this share of the store, which is taken to have at least so many bytes. */
+#define RUN_FILL 0.6
+#define SMALLEST_STORE 1e5
+
+/* There is room for a builder to each so many roots: at least so many, and up to so many bytes. */
+#define ROOTS_A_BUILDER 512.0
+#define FEWEST_BUILDERS 8.0
+#define MOST_BUILDER_BYTES 2e9
+
+/* In bytes: what an opening takes first, for each letter and besides, and what it has to spare.
+ * Later batches may be larger than the first. */
+#define LETTER_BYTES 24.0
+#define FIXED_BYTES 4096.0
+#define FIXED_BATCH_BYTES 2e6
+#define SPARE_BYTES 16e6
+#define SPARE_BATCH_BYTES 64e6
+
+/* Documents with fewer roots than this have their self-kernels walked so many at a time. */
+enum { FEW_ROOTS = 1000, GROUPED_ROWS = 32 };
+
 typedef struct {
     const Problem *problem;
     const FeatureSample *sample;
@@ -146,15 +176,15 @@ static double least_work_bytes(const Workload *work, double *sure) {
     double trie = index_trie_bytes(&work->letter_set, 2, roots) + roots * sizeof(Root);
     double least = fmax(trie + (double)index_least_room(&pair, &work->letter_set, (size_t)roots),
                         trie / TRIE_SHARE);
-    least = 1.04 * least + (double)index_tile_bytes(problem) + work->fixed_bytes;
-    *sure = least + 1.04 * (double)walker_bytes(&work->letter_set, (size_t)roots);
+    least = LEAST_SLACK * least + (double)index_tile_bytes(problem) + work->fixed_bytes;
+    *sure = least + LEAST_SLACK * (double)walker_bytes(&work->letter_set, (size_t)roots);
     return least;
 }
 
 static void estimate_parts(const Workload *work, Cost *cost) {
     const Problem *problem = work->problem;
     double pass_rows = (double)cost->pass_rows, rows = pass_rows, columns = work->column_count;
-    double room = 0.97 * (cost->room_bytes - cost->sums_bytes - work->fixed_bytes), store;
+    double room = USABLE_SHARE * (cost->room_bytes - cost->sums_bytes - work->fixed_bytes), store;
     double pairs = problem_pairs(problem);
     bool apart = !problem_rows_are_columns(problem);
     Rectangle rectangle;
@@ -171,7 +201,7 @@ static void estimate_parts(const Workload *work, Cost *cost) {
         apart = true;
     }
     double count = fmax(pairs / (rows * columns), 1);
-    double runs = 2 + rectangle.index_bytes / (0.6 * fmax(store, 1e5));
+    double runs = 2 + rectangle.index_bytes / (RUN_FILL * fmax(store, SMALLEST_STORE));
     double each = rectangle.trie_cycles + PART_REWALKING * rectangle.walk_cycles +
                   rectangle.link_cycles +
                   runs * (PART_PAIR * pairs / count + PART_LETTER * (double)work->letter_set.size);
@@ -189,8 +219,9 @@ static void estimate_tiles(Workload *work, Cost *cost) {
     double sure, least = least_work_bytes(work, &sure), row = sums_bytes(problem, 1);
     double builder = (double)index_least_room(problem, &work->letter_set, (size_t)all.roots);
     double wanted = work->fixed_bytes + 2 * all.trie_bytes + DOUBT * all.index_bytes + 2 * sure +
-                    fmax(8 * builder, fmin(all.roots / 512 * builder, 2e9)) +
-                    (problem->batches > 1 ? 64e6 : 16e6);
+                    fmax(FEWEST_BUILDERS * builder,
+                         fmin(all.roots / ROOTS_A_BUILDER * builder, MOST_BUILDER_BYTES)) +
+                    (problem->batches > 1 ? SPARE_BATCH_BYTES : SPARE_BYTES);
     cost->room_bytes = fmax(fmin(wanted, (double)problem->memory), least + row);
     cost->sums_bytes = fmax(fmin(SUMS_SHARE * cost->room_bytes, cost->room_bytes - least), row);
     cost->pass_rows = sums_pass_rows(problem, cost->sums_bytes);
@@ -200,12 +231,12 @@ static void estimate_tiles(Workload *work, Cost *cost) {
     cost->whole_rows = true;
     double store = store_bytes(work, work->row_count, work->column_count, all,
                                cost->room_bytes - work->fixed_bytes);
-    if (1.25 * all.index_bytes >= store) {
+    if (WHOLE_MARGIN * all.index_bytes >= store) {
         estimate_parts(work, cost);
         return;
     }
     double unshared = 1 - sample_shared_steps(work->sample, work->row_count);
-    if (span_equal(problem->rows, problem->columns) && 4 * all.index_bytes < store)
+    if (span_equal(problem->rows, problem->columns) && SELVES_MARGIN * all.index_bytes < store)
         cost->selves_seconds =
             (unshared * work->rows.steps * STEP + work->rows.values * SQUARE + 1) * CYCLE;
     cost->likely_bytes = all.trie_bytes + builder + all.index_bytes;
@@ -222,7 +253,7 @@ static void estimate_selves(const Workload *work, Cost *cost) {
     cost->scratch_bytes =
         larger(smaller(index_selves_bytes(problem, true), problem->memory), likely);
     cost->likely_bytes = (double)likely;
-    cost->tile_rows = work->rows.roots < 1000 * work->row_count ? 32 : 1;
+    cost->tile_rows = work->rows.roots < FEW_ROOTS * work->row_count ? GROUPED_ROWS : 1;
 }
 
 bool index_estimate(const Problem *given, double rival_seconds, Cost *cost, Error *error) {
@@ -250,7 +281,8 @@ bool index_estimate(const Problem *given, double rival_seconds, Cost *cost, Erro
     work.columns = span_equal(problem->rows, problem->columns)
                        ? work.rows
                        : sample_load(sample, term, problem->columns);
-    work.fixed_bytes = 24 * (double)work.letter_set.size + (problem->batches > 1 ? 2e6 : 4096);
+    work.fixed_bytes = LETTER_BYTES * (double)work.letter_set.size +
+                       (problem->batches > 1 ? FIXED_BATCH_BYTES : FIXED_BYTES);
     double features = fmax(work.rows.values / work.row_count,
                            selves ? 0 : work.columns.values / work.column_count);
     *cost = (Cost){0};

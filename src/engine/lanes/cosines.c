@@ -19,6 +19,9 @@ enum { BLOCK = 96 };
 #define TRIANGLE_PASS_SHARE 0.7
 #define UNSTORED_SLOWING 8.0
 
+/* A pass whose table is too large keeps at most this share of its rows for the next try. */
+#define MOST_KEPT_ROWS 0.9
+
 void cosines_with(const SymbolVectors *vectors, const VectorKernels *vector, uint32_t one,
                   const uint32_t *others, size_t count, double *cosines) {
     const double *units[MAX_STRIP_WIDTH] = {0};
@@ -150,7 +153,7 @@ bool cosines_estimate(const Problem *problem, size_t memory, CosinesCost *cost) 
     TableSize size = sample_tables(problem, rows, by_factor);
     bool whole = size.values <= room;
     while (size.values > room && rows > 1) {
-        rows = larger((size_t)((double)rows * fmin(room / size.values, 0.9)), 1);
+        rows = larger((size_t)((double)rows * fmin(room / size.values, MOST_KEPT_ROWS)), 1);
         size = sample_tables(problem, rows, by_factor);
     }
     arena_close(&arena);

@@ -28,6 +28,17 @@
 /* Of the room, if the boxes have to be stored in parts. */
 #define SUMS_SHARE 0.7
 
+/* A box's sums are scattered once more for each so many strings, and it pads its block by this. */
+#define STRINGS_A_SCATTER 2048.0
+#define BOX_PADDING 1024.0
+
+/* A store is roomy with so many bytes, or with a block of so many strings if that is more. */
+enum { ROOMY_BYTES = 16 << 20, ROOMY_STRINGS = 1024 };
+
+/* No more room than this is wanted for sums, and the least room has this much slack. */
+#define MOST_SUMS_BYTES 1e9
+#define LEAST_SLACK 1.15
+
 /* Sweeping more than these for one document would take hours. */
 #define MOST_STRINGS 1e12
 
@@ -95,16 +106,16 @@ static void add_shell(const Problem *problem, Shell shell, double share, Work *w
     work->strings += shell.strings;
     work->bytes +=
         (columns + width / 2 + stored_rows) * (shell.strings * sizeof(double) + shell.boxes * 4) +
-        shell.boxes * (sizeof(BoxBlock) + 1024);
+        shell.boxes * (sizeof(BoxBlock) + BOX_PADDING);
     work->column_cycles += sweeps * (double)span_size(corpus_tokens(corpus, problem->columns)) +
                            columns * (shell.strings * STORED_VALUE + BEGUN_BOX * shell.boxes);
     if (stored_rows > 0)
         work->row_cycles += sweeps * (double)span_size(corpus_tokens(corpus, problem->rows)) +
                             stored_rows * shell.strings * STORED_VALUE;
-    work->product_cycles +=
-        sums * (shell.strings * BOX_PRODUCT / (double)vector->lanes +
-                (shell.boxes + shell.strings / 2048) * (share < 1 ? SCATTERED_SUM : 1)) +
-        columns * shell.strings * ceil(rows / MAX_TILE_ROWS);
+    work->product_cycles += sums * (shell.strings * BOX_PRODUCT / (double)vector->lanes +
+                                    (shell.boxes + shell.strings / STRINGS_A_SCATTER) *
+                                        (share < 1 ? SCATTERED_SUM : 1)) +
+                            columns * shell.strings * ceil(rows / MAX_TILE_ROWS);
 }
 
 static Work measure_work(const Problem *problem, double most_strings) {
@@ -158,11 +169,11 @@ bool spectrum_estimate(const Problem *problem, double rival_seconds, Cost *cost,
         return true;
     double row = sums_bytes(problem, 1), least = spectrum_block_bytes(problem, FEWEST_BOX_STRINGS);
     double all_sums = sums_bytes(problem, span_size(problem->rows));
-    double roomy = fmax(16 << 20, spectrum_block_bytes(problem, 1024));
-    double wanted = fmax(2 * work.bytes, fmin(all_sums, 1e9)) + 4 * roomy;
+    double roomy = fmax(ROOMY_BYTES, spectrum_block_bytes(problem, ROOMY_STRINGS));
+    double wanted = fmax(2 * work.bytes, fmin(all_sums, MOST_SUMS_BYTES)) + 4 * roomy;
     cost->room_bytes =
         fmax(fmin(wanted + (double)spectrum_fixed_bytes(problem, wanted), (double)problem->memory),
-             1.15 * ((double)spectrum_fixed_bytes(problem, 0) + row + least));
+             LEAST_SLACK * ((double)spectrum_fixed_bytes(problem, 0) + row + least));
     double room = cost->room_bytes - (double)spectrum_fixed_bytes(problem, cost->room_bytes);
     cost->pass_rows =
         sums_pass_rows(problem, fmin(fmax(SUMS_SHARE * room, room - roomy), room - least));

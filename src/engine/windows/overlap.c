@@ -318,6 +318,9 @@ static bool add_selves(const Problem *problem, const void *shared, Span document
 #define OWN_WORD 20.0
 #define OWN_PAIRS_A_WORD 0.125
 
+/* Windows that slide by more words than this are taken to slide by sentences. */
+#define MOST_WORD_LEAD 1.5
+
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     const Term *term = problem->term;
@@ -349,8 +352,9 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     double counted = fmin(candidates * fmin(1 / width + 2 * chance * lead, 1) +
                               last_pairs * fmin(chance * lead, 1),
                           pairs);
-    double pair = COUNTED_PAIR + width +
-                  (1 + chance * width) * (lead > 1.5 ? SHARED_BY_SENTENCES : SHARED_BY_WORDS);
+    double pair =
+        COUNTED_PAIR + width +
+        (1 + chance * width) * (lead > MOST_WORD_LEAD ? SHARED_BY_SENTENCES : SHARED_BY_WORDS);
     double chunks = fmax(ceil(fmax(rows / CHUNK_WINDOWS, rows * width / CHUNK_WORDS)), 1);
     double gathering = selves
                            ? rows * width * (OWN_WORD + OWN_PAIRS_A_WORD * pair)

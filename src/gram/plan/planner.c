@@ -15,6 +15,9 @@ const Engine *const all_engines[ENGINE_COUNT] = {
 /* The rest is kept for more workers than one. */
 #define ENGINES_SHARE 0.85
 
+/* A mirror that takes less of the memory than this is not worth a plan without it. */
+#define SMALL_MIRROR_SHARE 0.1
+
 static double seconds_of(const Cost *cost) {
     return cost->open_seconds + cost->tile_seconds;
 }
@@ -94,7 +97,7 @@ static bool choose_symmetry(Plan *plan, Error *error) {
     double share = tiling_reserve(plan) / (double)plan->available, mirrored_seconds = INFINITY;
     if (share < 1 && !choose_engines(plan, error))
         return false;
-    if (plan->fits && share < 0.1)
+    if (plan->fits && share < SMALL_MIRROR_SHARE)
         return true;
     if (plan->fits)
         mirrored_seconds = plan_seconds(plan);

@@ -15,6 +15,9 @@ enum {
 
 enum { LOOKAHEAD_BYTES = 2 << 20, LOOKAHEAD_BANDS = 16 }; /* for each thread */
 
+/* A mirror holds a quarter of the matrix, and this much for its tables and partial squares. */
+#define MIRROR_SLACK 1.05
+
 static size_t most_rows_of(const Plan *plan, size_t width) {
     size_t fitting = plan->available / BAND_SHARE / (larger(width, 1) * sizeof(double));
     return larger(smaller(smaller(fitting, MAX_TILE_ROWS), span_size(plan->rows)), 1);
@@ -137,7 +140,7 @@ double tiling_reserve(const Plan *plan) {
     size_t columns = span_size(plan->columns);
     double rows = (double)most_rows_of(plan, columns), side = (double)columns + 2 * rows;
     double bands = rows * (double)columns * (plan->kernel->part_count > 1 ? 2 : 1);
-    double mirror = plan->mirrored && !plan->job->nearest ? 1.05 * side * side / 4 : 0;
+    double mirror = plan->mirrored && !plan->job->nearest ? MIRROR_SLACK * side * side / 4 : 0;
     return (bands + mirror) * sizeof(double) + shortlist_bytes(plan) +
            (double)(reference_room(plan) + budget_worker_bytes(span_size(plan->columns)));
 }

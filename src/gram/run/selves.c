@@ -6,6 +6,10 @@
 #include "gram/plan/budget.h"
 #include "kernel/reference/reference.h"
 
+/* A quarter of the memory goes to this scratch, so the budget must be a little over four times it.
+ */
+#define BUDGET_FOR_SCRATCH 4.1
+
 bool recompute_widely(const Plan *plan, size_t part, size_t x, size_t y, Arena scratch, Wide *value,
                       Error *error) {
 
@@ -18,7 +22,7 @@ bool recompute_widely(const Plan *plan, size_t part, size_t x, size_t y, Arena s
         if (bytes > scratch.size - scratch.used)
             return budget_refuse(plan->job->memory, "working with numbers beyond a double",
                                  (double)(plan->job->memory - plan->available) +
-                                     4.1 * (double)bytes,
+                                     BUDGET_FOR_SCRATCH * (double)bytes,
                                  "raise --memory, or lower the order", error);
         if (shorter >= term->lowest)
             *value = wide_add(*value, reference_value(term, x, y, scratch));

@@ -105,7 +105,8 @@ bool ngram_survey(const NgramShape *shape, Span documents, size_t stride, size_t
     if (half.marked && half.steps < sketch.steps)
         power = log(nodes / sketch_distinct(&half)) / log(sketch.steps / half.steps);
     totals->values = fmin(sketch.values * growth, totals->values);
-    totals->nodes = fmin(nodes * pow(growth, pow(fmin(power, 1), 1.2)), totals->nodes);
+    const double slowing = 1.2;
+    totals->nodes = fmin(nodes * pow(growth, pow(fmin(power, 1), slowing)), totals->nodes);
     weigh_totals(shape, documents, totals);
     return true;
 }
