@@ -308,8 +308,8 @@ def test_vectors_on_many_documents_are_products_of_embedded_subsequences(seqgram
     options = ["--shard=2/2"] if shape == "shard" else []
     if shape == "rectangle":
         columns, options = features("columns", 2100), ["--train=columns"]
-    run = seqgram("-kfactored", f"-n{order}", "-l0.7", "-w1,4", "--vectors=1=vectors", "-Fnpy", "-v",
-                  "--input-format=tokens", *options, "rows", binary=True)
+    run = seqgram("-kfactored", f"-n{order}", "-l0.7", "-w1,4", "--vectors=1=vectors", "-Fnpy",
+                  "-v", "--input-format=tokens", *options, "rows", binary=True)
     assert "in turned tiles" in run.stderr
     matrix = numpy.load(io.BytesIO(run.stdout))
     rows = rows[-len(matrix):] if shape == "shard" else rows
