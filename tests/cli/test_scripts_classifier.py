@@ -184,7 +184,7 @@ def test_one_process_answers_until_the_model_goes():
         model.predict(["soup", ["one", ["two", "factors"]]])
     assert worker not in workers() and model.predict(NEW).tolist() == NAMES
     [worker] = workers() - others
-    os.kill(worker, signal.SIGINT)
+    os.kill(worker, signal.SIGTERM)
     os.waitid(os.P_PID, worker, os.WEXITED | os.WNOWAIT)
     assert model.predict(NEW).tolist() == NAMES
     del model
