@@ -34,10 +34,15 @@ static bool refuse_cut(JsonItems *items) {
 
 /* Before its version 0.17, json-c shortens a string that it has no room for, and only errno tells.
  * As a later number clears that, the room is tried first too. */
-static bool parse_piece(JsonItems *items, Slice piece, size_t room) {
-    void *trial = allocate(room + TEXT_COPIES * piece.length, 1);
-    bool fits = trial != NULL;
-    free(trial);
+static bool parse_piece(JsonItems *items, Slice piece, size_t used, size_t *tried) {
+    size_t needed = used + TEXT_COPIES * piece.length;
+    bool fits = true;
+    if (needed > *tried) {
+        *tried = needed + needed / 4 + PIECE_BYTES;
+        void *trial = allocate(*tried, 1);
+        fits = trial != NULL;
+        free(trial);
+    }
     errno = 0;
     if (fits)
         items->item = json_tokener_parse_ex(items->tokener, piece.bytes, (int)piece.length);
@@ -56,11 +61,11 @@ static Slice next_piece(Slice rest) {
 }
 
 static bool parse_item(JsonItems *items) {
-    for (size_t bytes = 0;;) {
+    for (size_t bytes = 0, tried = 0;;) {
         Slice *rest = &items->rest;
         bool line_end = !rest->length;
         Slice piece = line_end ? SLICE("\n") : next_piece(*rest);
-        if (!parse_piece(items, piece, bytes))
+        if (!parse_piece(items, piece, bytes, &tried))
             return false;
         enum json_tokener_error fault = json_tokener_get_error(items->tokener);
         if (fault && fault != json_tokener_continue)
