@@ -62,13 +62,19 @@ static Wide decay_and_add(Wide sum, Wide lambda, Wide addend) {
     return wide_add(wide_multiply(sum, lambda), addend);
 }
 
-static Wide row_without_limit(const Term *term, size_t u, Span y, bool absolute, RunningSums sums) {
+/* A cell has no more levels than tokens before it, and needs none so low that the tokens after it
+ * could not complete a subsequence. */
+static Wide row_without_limit(const Term *term, Span x, size_t u, Span y, bool absolute,
+                              RunningSums sums) {
     Wide lambda = wide_from(term->lambda), subtotal = {0};
     memset(sums.along, 0, term->order * sizeof *sums.along);
     for (size_t v = y.begin; v < y.end; v++) {
-        Wide match = wide_from(token_similarity(term, u, v, absolute)), ending = match;
+        Wide match = wide_from(token_similarity(term, u, v, absolute));
         Wide *down = sums.down + (v - y.begin) * term->order;
-        for (size_t k = 0; k < term->order; k++) {
+        size_t before = smaller(u - x.begin, v - y.begin), onward = smaller(x.end - u, y.end - v);
+        size_t first = term->lowest - smaller(term->lowest, onward + 1);
+        Wide ending = first ? (Wide){0} : match;
+        for (size_t k = first; k < term->order && k <= before; k++) {
             if (ending.part != 0)
                 subtotal = wide_add(subtotal, wide_multiply(ending, term->wide_levels[k + 1]));
             Wide longer = wide_multiply(match, sums.along[k]);
@@ -120,9 +126,9 @@ Wide reference_gapped(const Term *term, Span x, Span y, bool absolute, Arena scr
     RunningSums sums = lay_out(term, span_size(y), &scratch);
     Wide total = {0};
     /* Subtotals by row keep the rounding error from growing with the number of cells. */
-    for (; x.begin < x.end; x.begin++)
+    for (size_t u = x.begin; u < x.end; u++)
         total = wide_add(total, term->max_gaps != NO_GAP_LIMIT
-                                    ? row_with_limit(term, x, y, sums)
-                                    : row_without_limit(term, x.begin, y, absolute, sums));
+                                    ? row_with_limit(term, (Span){u, x.end}, y, sums)
+                                    : row_without_limit(term, x, u, y, absolute, sums));
     return total;
 }
