@@ -5,6 +5,12 @@ variant_sources = []
 subdir('base')
 subdir('corpus')
 subdir('input')
+reader_sources = core_sources + files(
+  'kernel/gkm.c',
+  'kernel/symbol_weights.c',
+  'learn/lmer/dna.c',
+  'learn/lmer/lsgkm.c',
+)
 subdir('kernel')
 subdir('features')
 subdir('engine')

@@ -1,5 +1,6 @@
 """Seeded corpora, and readers for what the program writes."""
 
+import os
 import random
 
 import numpy
@@ -49,5 +50,10 @@ def vectors(text, width):
 
 def snapshot(folder):
     """Every file under a folder, hidden ones too, with its content."""
-    return {str(path.relative_to(folder)): path.read_bytes()
-            for path in folder.rglob("*") if path.is_file()}
+    files = {}
+    for parent, _, names in os.walk(folder):  # pathlib would take longer than a run does
+        for path in (os.path.join(parent, name) for name in names):
+            if os.path.isfile(path):
+                with open(path, "rb") as file:
+                    files[path[len(str(folder)) + 1:]] = file.read()
+    return files

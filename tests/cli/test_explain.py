@@ -41,7 +41,8 @@ def totals(lines):
 
 
 @pytest.mark.parametrize("options", [
-    "", "-c1 -n2 --tf-idf --lowercase", "-c1 -k loose-phrase -n3", "-c1 -n4 --split=chars",
+    "", "-c1 -n2 --tf-idf --lowercase", "-c1 -k loose-phrase -n3",
+    "-c1 -n3 --split=chars --engine=pairwise",
     "-c1 -k ngram --counts=intersection --mark-ends --plus -k gapped-kmer -n4 --split=bytes "
     "--plus -n1 --view-weights=1,3,0"])
 def test_lines_sum_to_each_score(svm, options):

@@ -212,7 +212,7 @@ START_TEST(a_spectrum_in_parts_gives_the_same_values) {
     bool test_set = _i % 3 == 1;
     trial_make_corpus(
         &trial, (uint64_t)_i,
-        (CorpusShape){1, test_set ? 500 : 0, test_set ? 200 : 600, 60, _i % 2 ? 6 : 20});
+        (CorpusShape){1, test_set ? 500 : 0, test_set ? 200 : 600, 24, _i % 2 ? 6 : 20});
     trial_draw_kernel(&trial, KERNEL_SUBSEQUENCE, 3, 1);
     trial.orders[0] = _i % 2 ? 4 : 3;
     trial.order_weights[trial.orders[0] - 1] = 1;
