@@ -314,3 +314,13 @@ def test_vectors_on_many_documents_are_products_of_embedded_subsequences(seqgram
     matrix = numpy.load(io.BytesIO(run.stdout))
     rows = rows[-len(matrix):] if shape == "shard" else rows
     numpy.testing.assert_allclose(matrix, rows @ columns.T, rtol=1e-12)
+
+
+def test_tiles_are_not_turned_beyond_the_budget(seqgram):
+    """No column has a vector, so the table of cosines is empty, and fits any budget."""
+    seqgram.write("vectors", "a 1 0\nb 1 1\n")
+    seqgram.write("columns", "".join(f"c d x{n} y{n} z{n} c d\n" for n in range(3000)))
+    rows = "".join(f"a b r{n} s{n} t{n} c d\n" for n in range(300))
+    run = seqgram("-kfactored", "-l0", "--vectors=1=vectors", "--memory=11M", "-Fnpy", "-ilines",
+                  "--train=columns", seqgram.write("rows", rows), binary=True)
+    assert numpy.array_equal(numpy.load(io.BytesIO(run.stdout)), numpy.full((300, 3000), 2))

@@ -372,7 +372,7 @@ static bool estimate_way(const Problem *problem, bool turned, Cost *cost, Error 
     return true;
 }
 
-/* Passes take only rows, so a table that is turned must fit whole. */
+/* Passes take only rows, so a table that is turned must fit whole, beside its larger scratch. */
 static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, Error *error) {
     (void)rival_seconds;
     if (!estimate_way(problem, false, cost, error))
@@ -383,7 +383,8 @@ static bool estimate(const Problem *problem, double rival_seconds, Cost *cost, E
     Cost turned;
     if (!estimate_way(problem, true, &turned, error))
         return false;
-    if (!turned.pass_rows && turned.tile_seconds < cost->tile_seconds)
+    if (!turned.pass_rows && turned.tile_seconds < cost->tile_seconds &&
+        turned.room_bytes + (double)turned.scratch_bytes <= (double)problem->memory)
         *cost = turned;
     return true;
 }
