@@ -119,6 +119,12 @@ def test_a_table_that_was_stored_with_no_alphabet_gets_none(seqgram, svm):
     assert float(answer[1]) == approx((11 - 2) / (2 * 166)**0.5, abs=1e-6)
 
 
+def test_version_4_still_gives_a_table_its_alphabet(seqgram):
+    """The first row has nine As and the second none, and their Ns match nothing."""
+    shutil.copytree(Path(__file__).with_name("masked-v4"), seqgram.folder / "old")
+    assert seqgram.matrix("--settings=old/settings.txt", stdin="aN\n") == [[9, 0]]
+
+
 @pytest.mark.parametrize("train, rows, message", [
     ("a\tthe cat sat\nb\tthe red van\n", "the cat\nкрасный фургон\nthe van\n",
      "rows:2: 1 of 3 documents, starting here, are mostly in a script"),
