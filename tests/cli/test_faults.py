@@ -35,6 +35,7 @@ JOBS = {
 # LIBSVM does not check its own allocations, so it is left out.
 SVM_JOBS = {
     "features": "train -kngram -c1 --bayes=1 --folds=2 --predictions=side -o out table.csv",
+    "matrix": "train -n1 --tf-idf -c1 --engine=pairwise -o out table.csv",
     "predict": "predict --top=2 --ids --confusion=side -o out model table.csv",
 }
 
