@@ -208,8 +208,9 @@ static bool find_quantities(Targets *targets, const Corpus *corpus, Error *error
     targets->centre = values[0] + shift / count;
     for (size_t i = 0; range > 0 && i < targets->training; i++)
         squares += pow((values[i] - targets->centre) / range, 2);
-    targets->constant = range * sqrt(squares / count) == 0;
-    targets->unit = targets->constant ? 1 : range * sqrt(squares / count);
+    double deviation = range * sqrt(squares / count);
+    targets->constant = deviation == 0;
+    targets->unit = targets->constant ? 1 : deviation;
     for (size_t i = 0; i < targets->count; i++)
         values[i] = (values[i] - targets->centre) / targets->unit;
     return true;
