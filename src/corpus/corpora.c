@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,4 +57,11 @@ void corpora_free(Corpora *corpora) {
     }
     free(corpora->items);
     *corpora = (Corpora){0};
+}
+
+ViewTitle view_title(size_t view) {
+    ViewTitle title = {""};
+    if (view)
+        snprintf(title.text, sizeof title.text, "view %zu: ", view);
+    return title;
 }

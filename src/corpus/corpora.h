@@ -19,4 +19,11 @@ MUST_CHECK Corpus *corpora_share(Corpora *corpora, const Cutting *cutting);
 size_t corpora_bytes(const Corpora *corpora);
 void corpora_free(Corpora *corpora);
 
+typedef struct {
+    char text[32];
+} ViewTitle;
+
+/* "view 2: ", or nothing for 0. */
+ViewTitle view_title(size_t view);
+
 #endif

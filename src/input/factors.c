@@ -13,17 +13,6 @@ size_t find_named_column(const char *names, Slice name) {
     return NO_COLUMN;
 }
 
-typedef struct {
-    char text[32];
-} ViewPrefix;
-
-static ViewPrefix view_prefix(const Cutter *cutter) {
-    ViewPrefix prefix = {""};
-    if (cutter->corpus->cutting.view)
-        snprintf(prefix.text, sizeof prefix.text, "view %zu: ", cutter->corpus->cutting.view);
-    return prefix;
-}
-
 static bool find_column(const Cutter *cutter, TokenShape shape, Slice name, const char *advice,
                         size_t *column) {
     if (slice_to_count(name, column))
@@ -34,15 +23,15 @@ static bool find_column(const Cutter *cutter, TokenShape shape, Slice name, cons
         (*column >= shape.columns || *column == find_named_column(shape.names, SLICE("id"))))
         return FAIL_USAGE(cutter->builder->error,
                           "%s%s: '%.*s' is no factor of CoNLL-U, whose columns here are %s; %s",
-                          view_prefix(cutter).text, cutter->builder->source->name, SHOWN(name),
-                          shape.names, advice);
+                          view_title(cutter->corpus->cutting.view).text,
+                          cutter->builder->source->name, SHOWN(name), shape.names, advice);
     return *column < shape.columns ||
            FAIL_USAGE(cutter->builder->error,
                       "%s%s: '%.*s' is no factor, since as %s the file has %zu column%s, numbered "
                       "from 1; %s",
-                      view_prefix(cutter).text, cutter->builder->source->name, SHOWN(name),
-                      input_format_name(shape.format), shape.columns, shape.columns == 1 ? "" : "s",
-                      advice);
+                      view_title(cutter->corpus->cutting.view).text, cutter->builder->source->name,
+                      SHOWN(name), input_format_name(shape.format), shape.columns,
+                      shape.columns == 1 ? "" : "s", advice);
 }
 
 static bool pick_columns(Cutter *cutter, TokenShape shape, size_t *count) {
@@ -76,11 +65,11 @@ static bool pick_vector_factors(Cutter *cutter, TokenShape shape) {
             return FAIL_USAGE(
                 cutter->builder->error,
                 "%sthere are vectors for '%.*s', which is not a chosen factor; add it to --factors",
-                view_prefix(cutter).text, SHOWN(name));
+                view_title(cutter->corpus->cutting.view).text, SHOWN(name));
         if (taken[d])
             return FAIL_USAGE(cutter->builder->error,
                               "%scolumn %zu is given vectors twice; give it one file",
-                              view_prefix(cutter).text, column + 1);
+                              view_title(cutter->corpus->cutting.view).text, column + 1);
         taken[d] = true;
         cutter->vector_factors[i] = d;
     }

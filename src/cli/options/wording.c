@@ -34,10 +34,3 @@ Alternatives either(const char *const *words, size_t count, const char *prefix) 
     }
     return list;
 }
-
-ViewTitle view_title(size_t view) {
-    ViewTitle title = {""};
-    if (view)
-        snprintf(title.text, sizeof title.text, "view %zu: ", view);
-    return title;
-}

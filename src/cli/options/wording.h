@@ -4,6 +4,7 @@
 
 #include "base/slice.h"
 #include "cli/options/options.h"
+#include "corpus/corpora.h"
 
 /* What does not fit is cut off. */
 typedef struct {
@@ -21,12 +22,5 @@ typedef struct {
 
 /* "a, b or c", each after `prefix`. */
 Alternatives either(const char *const *words, size_t count, const char *prefix);
-
-typedef struct {
-    char text[32];
-} ViewTitle;
-
-/* "view 2: ", or nothing for 0. */
-ViewTitle view_title(size_t view);
 
 #endif

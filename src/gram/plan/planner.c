@@ -142,11 +142,11 @@ static void report_choice(const TermPlan *term, const Choice *choice, const char
 void plan_report(const Plan *plan, const Reporter *reporter) {
     for (size_t t = 0; t < plan->term_count; t++) {
         const TermPlan *term = &plan->terms[t];
-        char title[48] = "";
+        char title[64];
         const Term *own = term->problem.term;
         const Views *views = plan->job->views;
-        int length =
-            views->count > 1 ? snprintf(title, sizeof title, "view %zu: ", own->view + 1) : 0;
+        int length = snprintf(title, sizeof title, "%s",
+                              view_title(views->count > 1 ? own->view + 1 : 0).text);
         if (views->items[own->view].kernel.kind == KERNEL_COMBINED && plan->term_count > 1)
             snprintf(title + length, sizeof title - (size_t)length,
                      "factor %zu: ", own->factors[0]->column);
